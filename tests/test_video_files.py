@@ -1,24 +1,32 @@
 """Files as cameras write them come out upright, with the same frames, times and sound."""
 
 import re
+from dataclasses import asdict, replace
 from fractions import Fraction
 
 import av
 import cv2
 import numpy as np
 import pytest
-from camera import CAMERAS, COLOURS, film, number_on, sound_of
+from camera import CAMERAS, COLOURS, Camera, film, number_on, sound_of
 
 from disguise.errors import DisguiseError
 from disguise.video.decode import Video
+from disguise.video.probe import probe, quick_probe
 from disguise.video.write import write_video
+
+
+def read_through(path):
+    """As the workflow reads a file."""
+    return list(Video(path, quick_probe(path)).pictures())
 
 
 @pytest.fixture(scope="module", params=CAMERAS)
 def footage(request, tmp_path_factory):
     camera = CAMERAS[request.param]
     folder = tmp_path_factory.mktemp("camera")
-    source = Video.open(film(folder / f"Zoë's visit [1]{camera.suffix}", camera))
+    path = film(folder / f"Zoë's visit [1]{camera.suffix}", camera)
+    source = Video(path, quick_probe(path))
     write_video(source.pictures(), source, folder / "copy.mp4")
     return camera, source, Video.open(folder / "copy.mp4")
 
@@ -66,6 +74,32 @@ def test_seeking_finds_the_same_frames(footage):
         assert [number_on(picture.bgr()) for _, picture in source.pictures(wanted)] == wanted
 
 
+def test_a_listed_index_equals_a_decoded_one(footage):
+    _, source, copy = footage
+    for path in (source.path, copy.path):
+        np.testing.assert_equal(
+            asdict(replace(quick_probe(path), decoded=True)), asdict(probe(path))
+        )
+    assert not quick_probe(copy.path).decoded
+
+
+@pytest.mark.parametrize(
+    ("camera", "listed"),
+    [
+        (Camera(options={"x264-params": "slices=4:aud=1"}), True),
+        (Camera(options={"x264-params": "open-gop=1:b-adapt=0:bframes=4:scenecut=0"}), False),
+        (Camera(options={"x264-params": "intra-refresh=1"}), False),
+        (Camera(options={"flags": "+ildct"}), False),
+        (Camera(start=-0.2, audio=None), False),  # trimmed: its first frames are never shown
+    ],
+)
+def test_only_plain_files_are_listed_without_decoding(tmp_path, camera, listed):
+    path = film(tmp_path / "in.mp4", camera)
+    index = quick_probe(path)
+    assert index.decoded != listed
+    assert index.pts.tolist() == probe(path).pts.tolist()
+
+
 def test_muted_frames_are_silent(tmp_path):
     source = Video.open(film(tmp_path / "in.mp4", CAMERAS["plain"]))
     write_video(source.pictures(), source, tmp_path / "out.mp4", [(25, 34)])
@@ -80,7 +114,7 @@ def test_a_truncated_file_is_refused(tmp_path, name):
     path = film(tmp_path / f"cut{CAMERAS[name].suffix}", CAMERAS[name])
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(DisguiseError, match=rf"{path.name} .* at 0:00:0"):
-        Video.open(path)
+        quick_probe(path)
 
 
 def test_a_failed_write_leaves_no_file(tmp_path):
@@ -103,16 +137,18 @@ def test_a_picture_past_the_limit_is_refused(tmp_path):
         Video.open(tmp_path / "wide.mkv")
 
 
-def test_a_corrupt_frame_is_refused_with_its_time(tmp_path):
+@pytest.mark.parametrize("read", [probe, read_through])
+@pytest.mark.parametrize("key", [1, -1])
+def test_a_corrupt_frame_is_refused_with_its_time(tmp_path, read, key):
     path = film(tmp_path / "scratched.mp4", CAMERAS["plain"])
     with av.open(path) as source:
-        packet = next(p for p in source.demux(video=0) if p.is_keyframe and p.pts)
+        packet = [p for p in source.demux(video=0) if p.is_keyframe][key]
         start, length, time = packet.pos, packet.size, float(packet.pts * packet.time_base)
     content = bytearray(path.read_bytes())
     content[start + length // 2 : start + length] = bytes(length - length // 2)
     path.write_bytes(content)
     with pytest.raises(DisguiseError, match=r"scratched\.mp4 .* at 0:00:0") as refusal:
-        Video.open(path)
+        read(path)
     assert float(re.search(r"0:00:([\d.]+\d)", str(refusal.value))[1]) == pytest.approx(
         time, abs=0.2
     )

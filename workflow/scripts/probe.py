@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from disguise.video.probe import probe
+from disguise.video.probe import quick_probe
 
 
 def main(video: Path, output: Path) -> None:
-    probe(video).save(output)
+    quick_probe(video).save(output)

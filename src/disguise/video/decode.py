@@ -12,10 +12,11 @@ from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from av.video.stream import VideoStream
 
 from disguise.errors import DisguiseError
+from disguise.runtime import threads
 from disguise.video.container import open_video, pixels_of
 from disguise.video.index import VideoIndex
 from disguise.video.picture import BT601, Picture
-from disguise.video.probe import HDR_TRANSFERS, probe
+from disguise.video.probe import HDR_TRANSFERS, damaged, probe
 
 SEEK_GAIN = 30  # frames that a seek must save to be worth flushing the decoder
 
@@ -30,29 +31,44 @@ class Video:
         """Use a stored index, or probe the file."""
         return cls(path, VideoIndex.load(index) if index else probe(path))
 
-    def pictures(self, numbers: Iterable[int] | None = None) -> Iterator[tuple[int, Picture]]:
+    def pictures(
+        self, numbers: Iterable[int] | None = None, thread_count: int | None = None
+    ) -> Iterator[tuple[int, Picture]]:
         """The given frames, which must increase, or all of them. Seeks over long gaps."""
         reformatter = VideoReformatter()
         with open_video(self.path) as (container, stream):
+            stream.codec_context.thread_count = thread_count or threads()
             frames: Iterator[tuple[int, VideoFrame]] = enumerate(container.decode(stream))
             position = -1
             try:
                 for wanted in map(int, range(len(self.index)) if numbers is None else numbers):
                     if self._key_before(wanted) > position + SEEK_GAIN:
                         frames = self._seek(container, stream, wanted)
-                    position, frame = next(
-                        ((n, frame) for n, frame in frames if n >= wanted), (-1, None)
-                    )
-                    if frame is None or position != wanted or not self._is_frame(frame, wanted):
-                        raise DisguiseError(
-                            f"{self.path} has no frame {wanted} where its index expects it. "
-                            "Was the file changed during the run?"
-                        )
+                    for position, frame in frames:
+                        if frame.is_corrupt and not self.index.decoded:
+                            raise self._damaged("has a corrupt frame", position)
+                        if position >= wanted:
+                            break
+                    else:
+                        raise self._lacks(wanted)
+                    if position != wanted or not self._is_frame(frame, wanted):
+                        raise self._lacks(wanted)
                     yield wanted, self._upright(frame, reformatter)
             except av.FFmpegError as error:
-                raise DisguiseError(
-                    f"{self.path} cannot be decoded after frame {position} ({error.strerror})."
-                ) from error
+                what = f"cannot be decoded ({error.strerror})"
+                raise self._damaged(what, max(position, self._key_before(wanted))) from error
+
+    def _damaged(self, what: str, number: int) -> DisguiseError:
+        seconds = self.index.seconds
+        return damaged(self.path, what, seconds[number] - seconds[0])
+
+    def _lacks(self, number: int) -> DisguiseError:
+        if not self.index.decoded:
+            return self._damaged("was changed during the run, or lacks a frame", number)
+        return DisguiseError(
+            f"{self.path} has no frame {number} where its index expects it. "
+            "Was the file changed during the run?"
+        )
 
     def _is_frame(self, frame: VideoFrame, number: int) -> bool:
         return not len(self.index.key_frames) or frame.pts == self.index.pts[number]

@@ -28,6 +28,7 @@ class VideoIndex:
     color_primaries: int
     color_trc: int
     has_audio: bool
+    decoded: bool = True  # whether probing decoded every frame, and so ruled out damage
 
     def __len__(self) -> int:
         return len(self.pts)

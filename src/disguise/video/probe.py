@@ -1,7 +1,9 @@
-"""Build a video's index by decoding it once, which also proves that it is whole."""
+"""Build a video's index."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 
 import av
@@ -15,20 +17,21 @@ from disguise.files import fingerprint
 from disguise.runtime import progress
 from disguise.video.container import clock, open_video, stated_seconds
 from disguise.video.index import VideoIndex
+from disguise.video.packets import Listing, list_frames
 from disguise.video.picture import BT601, BT709
 
 HDR_TRANSFERS = (16, 18)  # PQ and HLG
 UNSPECIFIED = 2
 SHORTFALL_SECONDS = 0.5  # containers round their stated length
+OPENING_FRAMES = 8  # decoded, to check a listing against
 
 
 def probe(path: Path) -> VideoIndex:
+    """Decodes every frame, which also proves that the file is whole."""
     stamps: list[int | None] = []
     keys = []
     with open_video(path) as (container, stream):
         stream.codec_context.options = {"skip_loop_filter": "all"}  # the pixels are not used
-        time_base = Fraction(stream.time_base or Fraction(1, 90000))
-        usual_step = max(1, round(1 / ((stream.guessed_rate or 25) * time_base)))
         first = last = None
         for last in progress(_whole_frames(path, container, stream), stream.frames or None):
             first = first or last
@@ -37,26 +40,59 @@ def probe(path: Path) -> VideoIndex:
             stamps.append(last.pts)
         if first is None or last is None:
             raise DisguiseError(f"{path} holds no frames.")
-        pts = _increasing(stamps, usual_step)
-        rotation = round(first.rotation / 90) * 90 % 360
-        aspect = Fraction(stream.sample_aspect_ratio or 1)
-        sideways = rotation in (90, 270)
-        colorspace, primaries, transfer = _decoded_colour(first)
-        return VideoIndex(
-            fingerprint=fingerprint(path),
-            width=first.height if sideways else first.width,
-            height=first.width if sideways else first.height,
-            rotation=rotation,
-            pixel_aspect=1 / aspect if sideways else aspect,
-            time_base=time_base,
-            pts=np.array(pts, dtype=np.int64),
-            last_duration=last.duration or usual_step,
-            key_frames=np.array(keys if pts == stamps else [], dtype=np.int64),
-            colorspace=colorspace,
-            color_primaries=primaries,
-            color_trc=transfer,
-            has_audio=bool(container.streams.audio),
-        )
+        pts = _increasing(stamps, _usual_step(stream))
+        frames = Listing(pts, keys if pts == stamps else [], last.duration)
+        return _index(path, stream, first, frames)
+
+
+def quick_probe(path: Path) -> VideoIndex:
+    """The same index, without decoding where the file allows. Reading then finds any damage."""
+    with open_video(path) as (container, stream):
+        frames = list_frames(container, stream)
+    if frames:
+        with open_video(path) as (container, stream):
+            opening = list(islice(_whole_frames(path, container, stream), OPENING_FRAMES))
+            agree = [frame.pts for frame in opening] == frames.stamps[:OPENING_FRAMES]
+            if agree and not any(frame.interlaced_frame for frame in opening):
+                return replace(_index(path, stream, opening[0], frames), decoded=False)
+    return probe(path)
+
+
+def damaged(path: Path, what: str, seconds: float) -> DisguiseError:
+    return DisguiseError(
+        f"{path} {what} at {clock(seconds)}. Copy it from the camera again, or cut the damaged "
+        "part off with a video editor."
+    )
+
+
+def _time_base(stream: VideoStream) -> Fraction:
+    return Fraction(stream.time_base or Fraction(1, 90000))
+
+
+def _usual_step(stream: VideoStream) -> int:
+    return max(1, round(1 / ((stream.guessed_rate or 25) * _time_base(stream))))
+
+
+def _index(path: Path, stream: VideoStream, first: VideoFrame, frames: Listing) -> VideoIndex:
+    rotation = round(first.rotation / 90) * 90 % 360
+    aspect = Fraction(stream.sample_aspect_ratio or 1)
+    sideways = rotation in (90, 270)
+    colorspace, primaries, transfer = _decoded_colour(first)
+    return VideoIndex(
+        fingerprint=fingerprint(path),
+        width=first.height if sideways else first.width,
+        height=first.width if sideways else first.height,
+        rotation=rotation,
+        pixel_aspect=1 / aspect if sideways else aspect,
+        time_base=_time_base(stream),
+        pts=np.array(frames.stamps, dtype=np.int64),
+        last_duration=frames.last_duration or _usual_step(stream),
+        key_frames=np.array(frames.keys, dtype=np.int64),
+        colorspace=colorspace,
+        color_primaries=primaries,
+        color_trc=transfer,
+        has_audio=bool(stream.container.streams.audio),
+    )
 
 
 def _whole_frames(
@@ -65,13 +101,6 @@ def _whole_frames(
     """Every frame, or an error that says where the file is damaged or cut short."""
     start = (container.start_time or 0) / av.time_base
     shown = reached = start
-
-    def damaged(what: str, seconds: float) -> DisguiseError:
-        return DisguiseError(
-            f"{path} {what} at {clock(seconds - start)}. Copy it from the camera again, or cut "
-            "the damaged part off with a video editor."
-        )
-
     try:
         for packet in container.demux():
             if packet.pts is not None and packet.time_base:
@@ -82,16 +111,16 @@ def _whole_frames(
             for frame in stream.decode(packet):
                 shown = frame.time or shown
                 if frame.is_corrupt:
-                    raise damaged("has a corrupt frame", shown)
+                    raise damaged(path, "has a corrupt frame", shown - start)
                 yield frame
     except av.FFmpegError as error:
-        raise damaged(f"cannot be decoded ({error.strerror})", shown) from error
+        raise damaged(path, f"cannot be decoded ({error.strerror})", shown - start) from error
     # Some containers count their length from zero and others from their first packet.
     stated = stated_seconds(container)
     if container.format.name == "avi":  # FFmpeg shrinks an AVI's length to fit a cut file
         stated = float(stream.frames * (stream.time_base or 0))
     if reached - min(start, 0) < stated - SHORTFALL_SECONDS:
-        raise damaged(f"should last {clock(stated)} but is cut short", reached)
+        raise damaged(path, f"should last {clock(stated)} but is cut short", reached - start)
 
 
 def _increasing(stamps: list[int | None], step: int) -> list[int]:
