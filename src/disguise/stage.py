@@ -4,9 +4,11 @@ Rules call scripts by name, so that no install path enters Snakemake's record of
 """
 
 import argparse
+import gc
 import inspect
 import json
 import logging
+import os
 import runpy
 import sys
 from collections.abc import Callable
@@ -63,5 +65,10 @@ def run(main: Callable[..., None], arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
+    # Our arrays are small, so these libraries' own threads only spin on cores that we need.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+    gc.disable()  # imports make many objects that all stay, so the collector need never see them
     script = runpy.run_path(str(workflow_dir() / "scripts" / f"{sys.argv[1]}.py"))
+    gc.freeze()
+    gc.enable()
     sys.exit(run(script["main"], sys.argv[2:]))

@@ -19,8 +19,6 @@ def link(detections: pd.DataFrame, settings: Chains, rate: float, stride: int = 
 
     Chains are numbered from 0, and each has exactly one row for every frame that it spans.
     """
-    from scipy.optimize import linear_sum_assignment  # slow to import, and only linking needs it
-
     table = detections.sort_values(["frame", "x1", "y1"], ignore_index=True)
     max_step = max(stride, round(settings.max_gap_seconds * rate) + 1)
     frames, boxes = table["frame"].to_numpy(), table[CORNERS].to_numpy()
@@ -39,7 +37,7 @@ def link(detections: pd.DataFrame, settings: Chains, rate: float, stride: int = 
         costs = _costs(boxes[latest], ahead, boxes[rows], steps / rate, reach)
         # A smear may be a hand, which must not lead a face's chain astray.
         costs[is_smear[latest, None] != is_smear[rows]] = UNREACHABLE
-        for old, new in zip(*linear_sum_assignment(costs), strict=True):
+        for old, new in zip(*_pairs(costs), strict=True):
             if costs[old, new] < UNREACHABLE:
                 chain[rows[new]] = chain[latest[old]]
                 moved = centres(boxes[rows[new]]) - centres(boxes[latest[old]])
@@ -53,6 +51,16 @@ def link(detections: pd.DataFrame, settings: Chains, rate: float, stride: int = 
     gaps = [_gap_rows(rows) for _, rows in table.groupby("chain")]
     whole = pd.concat([table, *(rows for rows in gaps if len(rows))])
     return whole.sort_values(["frame", "chain"], ignore_index=True)
+
+
+def _pairs(costs: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The cheapest rows and columns that each appear once."""
+    pairs = np.nonzero(costs < UNREACHABLE)
+    if all(len(set(side.tolist())) == len(side) for side in pairs):
+        return pairs
+    from scipy.optimize import linear_sum_assignment  # slow to import, and only rivals need it
+
+    return linear_sum_assignment(costs)
 
 
 def _costs(

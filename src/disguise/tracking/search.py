@@ -55,12 +55,11 @@ class BlockSearch:
         self._smears: list[tuple[int, Smear]] = []  # each with its last frame
         self._traced: list[tuple[int, Sighting]] = []
 
-    def run(self, block: range) -> np.ndarray:
+    def run(self, block: range, thread_count: int | None = None) -> np.ndarray:
         """Rows of (frame, box, score, roll). It follows faces past the ends of the block."""
         stop = min(len(self._video.index), block.stop + len(block))
-        for number, picture in self._video.pictures(
-            range(max(0, block.start - self._memory), stop)
-        ):
+        frames = range(max(0, block.start - self._memory), stop)
+        for number, picture in self._video.pictures(frames, thread_count):
             if number >= block.start:
                 small = thumbnail(picture)
                 self._follow(number, picture, small)
@@ -206,7 +205,12 @@ def search(video: Video, threshold: float, thorough: bool, frames: range) -> np.
     starts = range(frames.start // length * length, frames.stop, length)
     blocks = [range(max(s, frames.start), min(s + length, frames.stop)) for s in starts]
     workers = max(1, min(threads(), len(blocks)))
-    looker = Looker(CenterFace(min(CANDIDATE_SCORE, threshold * KEPT_SHARE), threads() // workers))
+    share = threads() // workers
+    looker = Looker(CenterFace(min(CANDIDATE_SCORE, threshold * KEPT_SHARE), share))
+
+    def run(block: range) -> np.ndarray:
+        return BlockSearch(video, looker, threshold, thorough).run(block, share)
+
     with ThreadPoolExecutor(workers) as pool:
-        done = pool.map(lambda b: BlockSearch(video, looker, threshold, thorough).run(b), blocks)
+        done = pool.map(run, blocks)
         return np.concatenate([np.zeros((0, 7), np.float32), *progress(done, len(blocks), "block")])

@@ -38,7 +38,8 @@ def encode(pictures: Iterable[tuple[int, Picture]], index: VideoIndex, path: Pat
         codec.sample_aspect_ratio = index.pixel_aspect
         codec.colorspace, codec.color_range = index.colorspace, ColorRange.MPEG
         codec.color_primaries, codec.color_trc = index.color_primaries, index.color_trc
-        codec.thread_count, codec.thread_type = threads(), "FRAME"
+        # Spare threads hold frames in waiting, so that drawing seldom stops for the encoder.
+        codec.thread_count, codec.thread_type = threads() + 2, "FRAME"
 
         def write(frame: av.VideoFrame | None) -> None:
             for packet in stream.encode(frame):
