@@ -18,7 +18,8 @@ def areas(boxes: np.ndarray) -> np.ndarray:
 
 
 def around(points: np.ndarray) -> np.ndarray:
-    return np.concatenate([points[..., :2].min(axis=-2), points[..., :2].max(axis=-2)], axis=-1)
+    flat = points[..., :2].mT.copy()  # NumPy is far quicker along the last axis
+    return np.concatenate([flat.min(axis=-1), flat.max(axis=-1)], axis=-1)
 
 
 def padded(boxes: np.ndarray, share: float | np.ndarray) -> np.ndarray:

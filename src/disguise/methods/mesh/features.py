@@ -73,8 +73,10 @@ class _Opening:
 
     def __init__(self, canvas: np.ndarray, extent: np.ndarray, pose: np.ndarray) -> None:
         self._zoom = max(2, math.ceil(FINE_PIXELS / face_width(pose)))
-        flat = posed(extent, pose)[:, :2]
-        x1, y1, x2, y2 = (max(0, int(edge)) for edge in (*flat.min(axis=0), *flat.max(axis=0) + 2))
+        xs, ys, _ = posed(extent, pose).T.tolist()
+        x1, y1, x2, y2 = (
+            max(0, int(edge)) for edge in (min(xs), min(ys), max(xs) + 2, max(ys) + 2)
+        )
         self.pixels = canvas[y1:y2, x1:x2]
         self._size = self.pixels.shape[1] * self._zoom, self.pixels.shape[0] * self._zoom
         self._linear = pose[:2, :3].T * self._zoom
@@ -87,9 +89,9 @@ class _Opening:
 
     def sprite(self, image: np.ndarray, centre: np.ndarray, reach: float) -> np.ndarray:
         """`reach` is from the sprite's centre to its sides."""
-        axes = self._linear[:2].T * reach
-        origin = centre @ self._linear + self._origin - axes.sum(axis=1)
-        matrix = np.column_stack([axes * 2 / SPRITE, origin])
+        x, y = (self._linear[:2] * reach).tolist()
+        middle, texel = (centre @ self._linear + self._origin).tolist(), 2 / SPRITE
+        matrix = np.array([[x[n] * texel, y[n] * texel, middle[n] - x[n] - y[n]] for n in (0, 1)])
         return cv2.warpAffine(image, matrix, self._size, borderMode=cv2.BORDER_REPLICATE)
 
     def show(self, image: np.ndarray, hole: np.ndarray, opacity: float) -> None:
@@ -97,8 +99,8 @@ class _Opening:
         shown = cv2.bitwise_and(image, image, mask=hole)
         shown = cv2.resize(shown, self.pixels.shape[1::-1], interpolation=cv2.INTER_AREA)
         shown = shown * np.float32(opacity)
-        self.pixels *= 1 - shown[..., 3:] / 255
-        self.pixels += shown[..., :3]
+        self.pixels *= cv2.cvtColor(1 - shown[..., 3] / 255, cv2.COLOR_GRAY2BGR)
+        self.pixels += cv2.cvtColor(shown, cv2.COLOR_BGRA2BGR)
 
 
 class Features:
@@ -116,14 +118,14 @@ class Features:
 
     def draw_eye(self, canvas: np.ndarray, shape: np.ndarray, pose: np.ndarray, side: int) -> None:
         outline, size = shape[EYE_OUTLINES[side]], eye_widths(shape)[side]
-        rim = outline + np.outer(LASHES * size, DOWN)
+        rim = outline + LASHES[:, None] * (size * DOWN)
         opening = _Opening(canvas, rim, pose)
         if not opening.pixels.size:
             return
         ball = opening.sprite(self._eyeball, shape[IRISES[side]], 4 * IRIS_RADIUS * size)
         height = (outline[4, 1] - outline[12, 1]) / size
         lashes = self._shadow * np.interp(height, [0.05, 0.2], [LASHES_SHUT, LASHES_OPEN])
-        image = np.full_like(ball, lashes.astype(np.uint8))
+        image = _filled(ball, lashes)
         if height > 0.02:
             hole = opening.mask(outline)
             cv2.copyTo(self._shaded(ball, LID_SHADOW), hole, image)
@@ -156,9 +158,13 @@ class Features:
         opening.show(image, opening.mask(shape[MOUTH_OUTLINE]), min(1, gap / 0.012))
 
     def _shaded(self, image: np.ndarray, depth: float) -> np.ndarray:
-        return cv2.transform(
-            image, np.column_stack([np.eye(4) * (1 - depth), self._shadow * depth])
-        )
+        return cv2.addWeighted(image, 1 - depth, _filled(image, self._shadow), depth, 0)
+
+
+def _filled(like: np.ndarray, colour: np.ndarray) -> np.ndarray:
+    """A BGRA image of one colour, written a whole pixel at a time."""
+    pixel = colour.astype(np.uint8).view(np.uint32)[0]
+    return np.full((*like.shape[:2], 1), pixel).view(np.uint8)
 
 
 def _throat() -> np.ndarray:

@@ -46,6 +46,17 @@ SKIN = np.array(
 )
 
 
+def _averaging(points: np.ndarray) -> np.ndarray:
+    """Weights that take the mean of each row of `points`: a product is quicker than indexing."""
+    return (points[..., None] == np.arange(468)).mean(axis=-2, dtype=np.float32).T
+
+
+_EYE_HEIGHTS = _averaging(LOWER_LIDS[:, 2:5]) - _averaging(UPPER_LIDS[:, 2:5])
+_EYE_SPANS = _averaging(EYE_CORNERS[:, 1:]) - _averaging(EYE_CORNERS[:, :1])
+_BETWEEN_CORNERS, _BETWEEN_LIDS = _averaging(EYE_CORNERS), _averaging(EYES[:, [4, 12]])
+_MOUTH_HEIGHT = _averaging(LOWER_LIP[3:6]) - _averaging(UPPER_LIP[3:6])
+
+
 @dataclass(frozen=True)
 class Template:
     """What all characters share. `tools/make_characters.py` derives it."""
@@ -84,7 +95,7 @@ def unposed(points: np.ndarray, pose: np.ndarray) -> np.ndarray:
 
 def face_width(pose: np.ndarray) -> np.ndarray:
     """In pixels, as if the face were frontal."""
-    return np.linalg.norm(pose[..., 0], axis=-1)
+    return np.sqrt(np.vecdot(pose[..., 0], pose[..., 0]))
 
 
 def turn(pose: np.ndarray) -> np.ndarray:
@@ -93,27 +104,27 @@ def turn(pose: np.ndarray) -> np.ndarray:
 
 
 def eye_widths(shape: np.ndarray) -> np.ndarray:
-    return np.abs(shape[..., EYE_CORNERS[:, 1], 0] - shape[..., EYE_CORNERS[:, 0], 0])
+    return np.abs(shape[..., :468, 0] @ _EYE_SPANS)
 
 
 def eye_openings(shape: np.ndarray) -> np.ndarray:
     """The height of the middle of each eye."""
-    return (shape[..., LOWER_LIDS[:, 2:5], 1] - shape[..., UPPER_LIDS[:, 2:5], 1]).mean(axis=-1)
+    return shape[..., :468, 1] @ _EYE_HEIGHTS
 
 
 def eye_centres(shape: np.ndarray) -> np.ndarray:
     """Between the corners, and between the lids."""
-    centres = shape[EYE_CORNERS].mean(axis=1)
-    centres[:, 1] = shape[EYES[:, [4, 12]], 1].mean(axis=1)
+    centres = _BETWEEN_CORNERS.T @ shape[:468]
+    centres[:, 1] = shape[:468, 1] @ _BETWEEN_LIDS
     return centres
 
 
 def mouth_opening(shape: np.ndarray) -> np.ndarray:
-    return (shape[..., LOWER_LIP[3:6], 1] - shape[..., UPPER_LIP[3:6], 1]).mean(axis=-1)
+    return shape[..., :468, 1] @ _MOUTH_HEIGHT
 
 
 def smile_of(change: np.ndarray) -> np.ndarray:
-    return np.tensordot(change, template().smile_weights, 2)
+    return change.reshape(*change.shape[:-2], POINTS * 3) @ template().smile_weights.ravel()
 
 
 def with_skirt(points: np.ndarray) -> np.ndarray:

@@ -9,6 +9,14 @@ def _counting(counts: np.ndarray, firsts: np.ndarray) -> np.ndarray:
     return np.arange(ends[-1]) + np.repeat(firsts - ends + counts, counts)
 
 
+def _top_down(corners: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Each column's three points by height. One sort of all the points serves every triangle."""
+    order = y.argsort()
+    ranks = order.argsort().take(corners)
+    top, bottom = ranks.min(axis=0), ranks.max(axis=0)
+    return order.take(np.array([top, ranks.sum(axis=0) - top - bottom, bottom]))
+
+
 def texture_map(
     points: np.ndarray, layout: np.ndarray, triangles: np.ndarray, width: int, height: int
 ) -> np.ndarray:
@@ -17,12 +25,13 @@ def texture_map(
     `points` are 3D, with pixel centres at whole numbers. A pixel under no triangle gets -1.
     """
     x, y, depth = np.ascontiguousarray(points.T, np.float32)
-    corners = triangles[np.argsort(-depth[triangles.T].sum(axis=0))].T  # the far ones first
-    corners = np.take_along_axis(corners, y[corners].argsort(axis=0), axis=0)
-    (x0, x1, x2), (y0, y1, y2) = x[corners], y[corners]
+    corners = np.ascontiguousarray(triangles.T, np.intp)
+    corners = corners.take(np.argsort(-depth.take(corners).sum(axis=0)), axis=1)  # far ones first
+    corners = _top_down(corners, y)
+    (x0, x1, x2), (y0, y1, y2) = x.take(corners), y.take(corners)
 
     # A texture position is one complex number, affine in x and y within each triangle.
-    at0, at1, at2 = np.ascontiguousarray(layout, np.float32).view(np.complex64)[corners, 0]
+    at0, at1, at2 = np.ascontiguousarray(layout, np.float32).view(np.complex64).take(corners)
     area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)
     area[np.abs(area) < 1e-4] = np.inf
     along_x = ((at1 - at0) * (y2 - y0) - (at2 - at0) * (y1 - y0)) / area

@@ -21,8 +21,9 @@ def _directions() -> tuple[np.ndarray, np.ndarray]:
 def outline(points: np.ndarray, padding: float = 0) -> np.ndarray:
     """The distance along each ray to the padded convex hull of points around the origin."""
     directions, stretch = _directions()
-    extents = (points.astype(np.float32) @ directions.T).max(axis=0) + padding
-    return (extents * stretch).min(axis=1)
+    hull = cv2.convexHull(np.ascontiguousarray(points, np.float32))[:, 0]
+    extents = (hull @ directions.T).max(axis=0) + np.float32(padding)
+    return (extents[:, None] * stretch).min(axis=0).astype(float)
 
 
 def ray_ends(lengths: np.ndarray) -> np.ndarray:
@@ -43,6 +44,7 @@ def around_the_rim(values: np.ndarray, sigma: float) -> np.ndarray:
 def _neighbours(sigma: float) -> np.ndarray:
     directions = _directions()[0]
     weights = np.exp((directions @ directions.T - 1) * (RAYS / 2 / np.pi / sigma) ** 2)
+    weights[weights < 1e-9] = 0  # products with subnormal numbers are slow
     return weights / weights.sum(axis=1, keepdims=True)
 
 
@@ -66,9 +68,9 @@ class Rays:
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """An image from a value, or a row of them, for each ray."""
-        table = np.concatenate([values, values[:2]]).astype(np.float32)[:, None]
+        table = np.concatenate([values, values[:2]]).astype(np.float32)[None]
         step = FINE_RAYS // RAYS
-        fine = cv2.resize(table, (1, len(table) * step))[step // 2 :, 0]
+        fine = cv2.resize(table, (table.shape[1] * step, 1))[0, step // 2 :]
         return fine.take(self._ray, axis=0)
 
     def colours(self, image: np.ndarray, lengths: np.ndarray, unknown: np.ndarray) -> np.ndarray:

@@ -131,9 +131,10 @@ def _with_forehead(shape: np.ndarray) -> np.ndarray:
 
 def _check_fit(face: Face, centre: np.ndarray, wiped: np.ndarray) -> None:
     """The detector's face must lie within what is wiped, or part of it could stay in view."""
-    ellipse = centres(face.box) - centre + ray_ends(np.ones(len(wiped))) * sizes(face.box) / 2
     directions = ray_ends(np.ones(len(wiped))).T
-    overhang = (ellipse @ directions).max(axis=0) - (ray_ends(wiped) @ directions).max(axis=0)
+    radii = np.hypot(*directions * sizes(face.box)[:, None] / 2)
+    ellipse = (centres(face.box) - centre) @ directions + radii
+    overhang = ellipse - (ray_ends(wiped) @ directions).max(axis=0)
     # The margin widens the wipe of a fast face, but that is when the mesh is likeliest to be wrong.
     if overhang.max() + face.margin > MAX_OVERHANG * sizes(face.box).mean():
         raise CannotDisguise("landmarks do not fit the box")
