@@ -9,6 +9,7 @@ import dlib
 import numpy as np
 
 from disguise.models.crops import box_matrix
+from disguise.models.dlib_resnet import ResNet
 from disguise.models.store import paper_library, weights
 from disguise.video.picture import Picture
 
@@ -37,11 +38,11 @@ class Recogniser(Protocol):
 
 class DlibResnet:
     def __init__(self) -> None:
-        self._network = dlib.face_recognition_model_v1(str(weights("dlib_resnet")))
+        self._network = ResNet()
 
     def __call__(self, chips: Sequence[np.ndarray]) -> np.ndarray:
         colours = [cv2.cvtColor(chip, cv2.COLOR_BGR2RGB) for chip in chips]
-        return unit(np.array([self._network.compute_face_descriptor(chip) for chip in colours]))
+        return unit(np.array([self._network(chip) for chip in colours]))
 
 
 class DeepfaceModel:
