@@ -12,7 +12,7 @@ from disguise.video.decode import Video
 WIDTH, HEIGHT, RATE = 1280, 720, 60
 GRAIN = 3  # standard deviation, in grey levels
 # A camera's bit rate keeps the grain. x264's default quality drops most of it, and decodes faster.
-QUALITIES = {"camera": {"b": "12M"}, "compressed": {"crf": "23"}}
+QUALITIES = {"camera": {"b": "12M"}, "recorder": {"b": "5M"}, "compressed": {"crf": "23"}}
 # Each scene's two clips and their scales. Faces come out 70 to 100 pixels wide.
 SCENES = {
     "talking": (("grid/uA/1.mpg", 0.8), ("grid/s1/1.mpg", 0.7)),

@@ -15,7 +15,6 @@ from running import new_study, snakemake, timed
 from scenes import FRAMES, heads, make_scene
 
 from disguise.video.decode import Video
-from disguise.video.encode import X264
 from disguise.video.write import write_video
 
 PANS = (0, 30, 60, 90)
@@ -26,7 +25,7 @@ DEFACE_ENCODING = json.dumps(
         "codec": "libx264",
         "macro_block_size": 1,
         "quality": None,
-        "output_params": ["-crf", X264["crf"]],
+        "output_params": ["-crf", "20"],
     }
 )
 

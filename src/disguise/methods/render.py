@@ -39,7 +39,7 @@ class Renderer:
         self._method, self._landmarks = method, landmarks
         self._frames = self._faces["frame"].to_numpy()
         self._numbers = self._faces[[*CORNERS, "roll", "margin"]].to_numpy(float)
-        self._roles = self._faces["role"].astype("category").array
+        self._roles = self._faces["role"].astype("category").tolist()
         self._unplaced = (self._faces["source"] == "unplaced").to_numpy()
         self._actions = np.full(len(faces), None, dtype=object)
         self._reasons = np.full(len(faces), "", dtype=object)

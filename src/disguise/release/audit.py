@@ -47,7 +47,8 @@ def evidence(
     second, likeness = SecondOpinion(load_network(detector), source.index), Likeness(source.index)
     rows: list[tuple[str, Hit, np.ndarray | None]] = []
     known_faces = _by_frame(faces, frames)
-    pairs = zip(source.pictures(frames), output.pictures(frames), known_faces, strict=True)
+    originals, outputs = (video.pictures(frames, writable=False) for video in (source, output))
+    pairs = zip(originals, outputs, known_faces, strict=True)
     for (number, before), (_, after), known in progress(pairs, len(frames)):
         for face, role, seen in known:
             if role != "show" and (share := unchanged_share(before, after, face.box)):

@@ -59,7 +59,7 @@ class BlockSearch:
         """Rows of (frame, box, score, roll). It follows faces past the ends of the block."""
         stop = min(len(self._video.index), block.stop + len(block))
         frames = range(max(0, block.start - self._memory), stop)
-        for number, picture in self._video.pictures(frames, thread_count):
+        for number, picture in self._video.pictures(frames, thread_count, writable=False):
             if number >= block.start:
                 small = thumbnail(picture)
                 self._follow(number, picture, small)

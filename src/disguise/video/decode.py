@@ -32,9 +32,15 @@ class Video:
         return cls(path, VideoIndex.load(index) if index else probe(path))
 
     def pictures(
-        self, numbers: Iterable[int] | None = None, thread_count: int | None = None
+        self,
+        numbers: Iterable[int] | None = None,
+        thread_count: int | None = None,
+        writable: bool = True,
     ) -> Iterator[tuple[int, Picture]]:
-        """The given frames, which must increase, or all of them. Seeks over long gaps."""
+        """The given frames, which must increase, or all of them. Seeks over long gaps.
+
+        Pictures that need not be `writable` are views of the decoder's memory, which saves a copy.
+        """
         reformatter = VideoReformatter()
         with open_video(self.path) as (container, stream):
             stream.codec_context.thread_count = thread_count or threads()
@@ -53,7 +59,7 @@ class Video:
                         raise self._lacks(wanted)
                     if position != wanted or not self._is_frame(frame, wanted):
                         raise self._lacks(wanted)
-                    yield wanted, self._upright(frame, reformatter)
+                    yield wanted, self._upright(frame, reformatter, writable)
             except av.FFmpegError as error:
                 what = f"cannot be decoded ({error.strerror})"
                 raise self._damaged(what, max(position, self._key_before(wanted))) from error
@@ -97,7 +103,7 @@ class Video:
         with open_video(self.path) as (rewound, rewound_stream):
             yield from enumerate(rewound.decode(rewound_stream))
 
-    def _upright(self, frame: VideoFrame, reformatter: VideoReformatter) -> Picture:
+    def _upright(self, frame: VideoFrame, reformatter: VideoReformatter, writable: bool) -> Picture:
         index = self.index
         interlaced = frame.interlaced_frame
         turns = index.rotation // 90
@@ -122,11 +128,13 @@ class Video:
             )
         planes = []
         for plane in frame.planes:
-            # The decoder predicts later frames from this memory, so it is copied.
-            pixels = pixels_of(plane).copy()
+            pixels = pixels_of(plane)
+            pixels.flags.writeable = False  # the decoder predicts later frames from this memory
             if interlaced:
-                _keep_top_field(pixels)
-            planes.append(np.ascontiguousarray(np.rot90(pixels, turns)))
+                _keep_top_field(pixels := pixels.copy())
+            if turns or writable:
+                pixels = np.rot90(pixels, turns).copy()
+            planes.append(pixels)
         return Picture(planes[0], planes[1], planes[2], index.colorspace or BT601)
 
 

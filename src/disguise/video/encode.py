@@ -14,9 +14,9 @@ from disguise.video.container import pixels_of
 from disguise.video.index import VideoIndex
 from disguise.video.picture import Picture
 
-# A third of the time of `veryfast` at CRF 18, and closer to the source, in a larger file. It has no
-# reordered frames, so pieces join anywhere and an MP4's length is right at a variable rate.
-X264 = {"preset": "ultrafast", "crf": "20", "x264-params": "cabac=1:deblock=0,0:8x8dct=1:subme=1"}
+# No frames are reordered, so pieces join anywhere and an MP4's length is right at a variable rate.
+# A fixed quantiser needs no analysis of each frame, and keeps a fast movement as sharp as a pause.
+X264 = {"preset": "ultrafast", "qp": "20", "x264-params": "cabac=1:deblock=0,0:8x8dct=1"}
 
 
 def open_mp4(path: Path, index: VideoIndex, **options: str) -> OutputContainer:

@@ -66,10 +66,10 @@ def fill_track(track: np.ndarray, video: Video, subject: pd.DataFrame, frames: r
     rolls, stride = subject["roll"].to_numpy(), max(1, round(video.index.rate / LOOKS_A_SECOND))
 
     def fill(share: np.ndarray) -> None:
-        pictures = progress(video.pictures(numbers[share], thread_count=1), len(share))
+        pictures = video.pictures(numbers[share], thread_count=1, writable=False)
         looks = (
             Frame(number, picture, boxes[row], rolls[row])
-            for row, (number, picture) in zip(share, pictures, strict=True)
+            for row, (number, picture) in zip(share, progress(pictures, len(share)), strict=True)
         )
         for number, row in follow(looks, stride):
             track[number - frames.start] = row
