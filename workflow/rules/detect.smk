@@ -57,7 +57,7 @@ rule link_chains:
         "logs/chains/{session}.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: 2
     resources:
         **needs(1500, minutes_an_hour=10),
     params:

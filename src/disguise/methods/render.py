@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from disguise.ahead import ahead
 from disguise.boxes import CORNERS
 from disguise.methods.base import CannotDisguise, Face, Method
 from disguise.methods.solid import Solid, cover_box
@@ -63,7 +64,7 @@ class Renderer:
 
     def pictures(self, video: Video, frames: range | None = None) -> Iterator[tuple[int, Picture]]:
         frames = range(len(video.index)) if frames is None else frames
-        for number, picture in progress(video.pictures(frames), len(frames)):
+        for number, picture in progress(ahead(video.pictures(frames)), len(frames)):
             yield number, self.draw(number, picture)
 
     def table(self) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import numpy as np
 from av.container import OutputContainer
 from av.video.reformatter import ColorRange
 
+from disguise.ahead import ahead
 from disguise.runtime import threads
 from disguise.video.container import pixels_of
 from disguise.video.index import VideoIndex
@@ -38,15 +39,14 @@ def encode(pictures: Iterable[tuple[int, Picture]], index: VideoIndex, path: Pat
         codec.sample_aspect_ratio = index.pixel_aspect
         codec.colorspace, codec.color_range = index.colorspace, ColorRange.MPEG
         codec.color_primaries, codec.color_trc = index.color_primaries, index.color_trc
-        # Spare threads hold frames in waiting, so that drawing seldom stops for the encoder.
-        codec.thread_count, codec.thread_type = threads() + 2, "FRAME"
+        codec.thread_count, codec.thread_type = threads(), "FRAME"
 
         def write(frame: av.VideoFrame | None) -> None:
             for packet in stream.encode(frame):
                 packet.duration = int(durations[np.searchsorted(index.pts, packet.pts or 0)])
                 output.mux(packet)
 
-        for number, picture in pictures:
+        for number, picture in ahead(pictures):
             frame = av.VideoFrame(index.width, index.height, index.pixel_format)
             for plane, pixels in zip(frame.planes, (picture.y, picture.u, picture.v), strict=True):
                 pixels_of(plane)[:] = pixels

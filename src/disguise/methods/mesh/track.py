@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 
+from disguise.ahead import ahead
 from disguise.boxes import CORNERS
 from disguise.methods.mesh.geometry import face_width
 from disguise.methods.mesh.sighting import SIGHTING, Frame, Tracker
@@ -66,7 +67,7 @@ def fill_track(track: np.ndarray, video: Video, subject: pd.DataFrame, frames: r
     rolls, stride = subject["roll"].to_numpy(), max(1, round(video.index.rate / LOOKS_A_SECOND))
 
     def fill(share: np.ndarray) -> None:
-        pictures = video.pictures(numbers[share], thread_count=1, writable=False)
+        pictures = ahead(video.pictures(numbers[share], thread_count=1, writable=False))
         looks = (
             Frame(number, picture, boxes[row], rolls[row])
             for row, (number, picture) in zip(share, progress(pictures, len(share)), strict=True)
