@@ -31,6 +31,14 @@ def footage(request, tmp_path_factory):
     return camera, source, Video.open(folder / "copy.mp4")
 
 
+def test_pictures_that_are_not_copied_stay_the_same_while_later_ones_are_decoded(footage):
+    _, source, _ = footage
+    numbers = range(min(40, len(source.index)))
+    views = list(source.pictures(numbers, writable=False))
+    for (_, view), (_, copy) in zip(views, source.pictures(numbers), strict=True):
+        assert np.array_equal(view.bgr(), copy.bgr())
+
+
 def test_each_frame_is_kept_upright_and_in_colour(footage):
     camera, _, copy = footage
     images = [picture.bgr() for _, picture in copy.pictures()]
