@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -11,12 +12,15 @@ DEPTH = 6
 
 def ahead(items: Iterable[Item]) -> Iterator[Item]:
     """The same items and errors in the same order, made a few in advance by another thread."""
-    source = ([item] for item in items)
-    pool = ThreadPoolExecutor(1)
+    source, pool = iter(items), ThreadPoolExecutor(1)
+
+    def take() -> list[Item]:
+        return list(islice(source, 1))
+
     try:
-        waiting = deque(pool.submit(next, source, []) for _ in range(DEPTH))
+        waiting = deque(pool.submit(take) for _ in range(DEPTH))
         while made := waiting.popleft().result():
-            waiting.append(pool.submit(next, source, []))
+            waiting.append(pool.submit(take))
             yield from made
     finally:
         pool.shutdown(cancel_futures=True)
