@@ -12,7 +12,12 @@ from disguise.video.decode import Video
 WIDTH, HEIGHT, RATE = 1280, 720, 60
 GRAIN = 3  # standard deviation, in grey levels
 # A camera's bit rate keeps the grain. x264's default quality drops most of it, and decodes faster.
-QUALITIES = {"camera": {"b": "12M"}, "recorder": {"b": "5M"}, "compressed": {"crf": "23"}}
+QUALITIES = {
+    "camera": {"b": "12M"},
+    "recorder": {"b": "5M"},
+    "stream": {"b": "2M"},
+    "compressed": {"crf": "23"},
+}
 # Each scene's two clips and their scales. Faces come out 70 to 100 pixels wide.
 SCENES = {
     "talking": (("grid/uA/1.mpg", 0.8), ("grid/s1/1.mpg", 0.7)),
@@ -31,8 +36,9 @@ def room(rng: np.random.Generator, width: int = WIDTH, height: int = HEIGHT) -> 
 
 
 def write_footage(
-    data: Path, scene: str, seconds: int, path: Path, quality: str = "camera"
+    data: Path, scene: str, seconds: int, path: Path, quality: str = "camera", empty: int = 0
 ) -> Path:
+    """The people stay for `seconds`. Then the room is shown without them for `empty` more."""
     rng = np.random.default_rng(0)
     wall, clips = room(rng), []
     for name, scale in SCENES[scene]:
@@ -43,9 +49,10 @@ def write_footage(
     with av.open(str(path), "w") as output:
         options = {"preset": "veryfast", "g": str(RATE)} | QUALITIES[quality]
         stream = output.add_stream("libx264", Fraction(RATE), options, width=WIDTH, height=HEIGHT)
-        for number in range(seconds * RATE):
+        for number in range((seconds + empty) * RATE):
             image = wall.copy()
-            for middle, (images, rate) in zip((WIDTH // 4, WIDTH * 3 // 4), clips, strict=True):
+            people = zip((WIDTH // 4, WIDTH * 3 // 4), clips, strict=True)
+            for middle, (images, rate) in people if number < seconds * RATE else ():
                 # Neighbouring frames are blended, so that things move in every frame.
                 earlier, share = divmod(number * rate / RATE, 1)
                 first, second = (images[(int(earlier) + step) % len(images)] for step in (0, 1))

@@ -86,12 +86,15 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--minutes", type=int, nargs="+", default=[6, 60])
     parser.add_argument("--quality", default="camera", choices=list(QUALITIES))
+    parser.add_argument("--empty", type=int, default=0, help="seconds of each loop without people")
     parser.add_argument("--plan", type=int, help="only time a dry run of so many such sessions")
     given = parser.parse_args()
-    work = given.work.absolute() / given.quality
+    work = given.work.absolute() / (
+        f"{given.quality}-{given.empty}" if given.empty else given.quality
+    )
     work.mkdir(parents=True, exist_ok=True)
     if not (loop := work / "loop.mp4").exists():
-        write_footage(given.data, "talking", LOOP_SECONDS, loop, given.quality)
+        write_footage(given.data, "talking", LOOP_SECONDS, loop, given.quality, given.empty)
     for minutes in given.minutes:
         video = looped(loop, minutes, work / f"{minutes}.mp4")
         if given.plan:
