@@ -99,9 +99,10 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("studies", type=Path, nargs="+")
     parser.add_argument("--sessions", type=int, help="use only the first so many of each study")
+    parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     people = [heads(clip, 2) for clip in sorted(given.data.glob("grid/*/1.*"))]
-    rng, trials = np.random.default_rng(0), []
+    rng, trials = np.random.default_rng(given.seed), []
     for study in given.studies:
         alarms, minutes = [], 0.0
         with contextlib.chdir(study):

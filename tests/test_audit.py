@@ -74,6 +74,22 @@ def test_a_face_that_detection_never_saw_is_found(session, tmp_path):
     assert y1 < 40 < 100 < y2
 
 
+@pytest.mark.parametrize("roll", range(45, 360, 45))
+def test_a_stranger_who_lies_at_any_angle_is_found_where_they_are(session, tmp_path, roll):
+    stranger = Actor(heads(clip(LEAVING), 6), [3, 27], [240 + 70j], [60], [roll])
+
+    def leak(number, original, drawn):
+        image = drawn.bgr()
+        if stranger.present(number):
+            stranger.draw(image, number)
+        return drawn.from_bgr(image)
+
+    found = findings(session, tmp_path, Solid(), leak)
+    assert {finding.kind for finding in found} == {"unexpected face"}
+    for _, x1, y1, x2, y2 in (box for finding in found for box in finding.boxes):
+        assert abs(complex(x1 + x2, y1 + y2) / 2 - (240 + 70j)) < 20
+
+
 def test_a_face_that_is_changed_but_still_itself_is_found(session, tmp_path):
     def brighten(number, original, drawn):
         original.y[:] = np.minimum(original.y, 215) + 20

@@ -12,7 +12,6 @@ from disguise.models.recognisers import ChipCutter, DlibResnet
 from disguise.tracking.changes import Changes, cells, regions, thumbnail
 from disguise.tracking.detectors import Network
 from disguise.tracking.looking import Looker
-from disguise.tracking.search import TICK_TURNS
 from disguise.video.index import VideoIndex
 from disguise.video.picture import Picture
 
@@ -20,6 +19,10 @@ INNER = -0.18  # the corners of a box hold background, which a swap leaves as it
 MIN_CONTRAST = 1.5  # grey levels; a flatter patch shows nothing
 ENCODING_ERROR, MATCH_SHARE = 0.8, 0.17  # grey levels, and a share of the patch's contrast
 TICK_SECONDS, SWEEP_SECONDS = 0.2, 1.0
+BLOCK_SWEEPS = 6
+TURNS = (0, 1, 3, 2, 0.5, 3.5, 1.5, 2.5)  # right angles: MTCNN misses a face half way between two
+UPRIGHT, ROLLED = 0, range(1, len(TURNS))
+Place = tuple[np.ndarray, int]  # a box to search, and which of TURNS
 CONTEXT = 32
 EXPLAINED = 0.6  # of a detected face, that must lie in a region that we changed or showed
 LIKENESS_SECONDS = 0.5
@@ -42,7 +45,7 @@ class Pace:
     @property
     def block(self) -> int:
         """The checks start afresh at its multiples, with an upright search of the whole picture."""
-        return self.sweep * len(TICK_TURNS)
+        return self.sweep * BLOCK_SWEEPS
 
 
 @dataclass(frozen=True)
@@ -76,9 +79,9 @@ class SecondOpinion:
 
     def __init__(self, network: Network, index: VideoIndex) -> None:
         self._looker = Looker(network)
-        self._pace = Pace.of(index)
+        self._pace, self._last = Pace.of(index), len(index) - 1
         self._whole = np.array([0, 0, index.width, index.height])
-        self._watched: list[tuple[np.ndarray, int]] = []
+        self._watched: list[Place] = []
 
     def look(self, number: int, output: Picture, known: list[Face]) -> list[Hit]:
         """Frames come in order, from the first of a block."""
@@ -86,7 +89,7 @@ class SecondOpinion:
         hits: list[Hit] = []
         places = self._places(number, thumbnail(output), accounted)
         for place, turn in places:
-            for face in self._looker.within(output, place, 1, turn):
+            for face in self._looker.within(output, place, 1, TURNS[turn]):
                 others = np.vstack([accounted, *(hit.box for hit in hits)])
                 inside = face.box.clip(0, np.tile(self._whole[2:], 2))
                 if not (intersection(others, inside) >= EXPLAINED * areas(inside)).any():
@@ -94,23 +97,33 @@ class SecondOpinion:
                     self._watched.append((padded(face.box, 0.7), turn))
         return hits
 
-    def _places(
-        self, number: int, small: np.ndarray, accounted: np.ndarray
-    ) -> list[tuple[np.ndarray, int]]:
+    def _places(self, number: int, small: np.ndarray, accounted: np.ndarray) -> list[Place]:
         if number % self._pace.block == 0:
-            self._changes, self._watched = Changes(small, 1), []
+            self._changes, self._watched = Changes(small, len(TURNS)), []
         self._changes.advance(small)
-        mask, places = self._changes.sudden(), []
+        masks, places = {UPRIGHT: self._changes.sudden()}, list[Place]()
         if number % self._pace.tick == 0:
-            mask |= self._changes.gradual(0)
             places, self._watched = self._watched[-8:], []
-        for box in accounted:
-            mask[cells(box)] = 0
-        for box in regions(mask, CONTEXT):
-            self._changes.mark_searched(box, 0)
-            places.append((box + np.array([-1, -1, 1, 1]) * CONTEXT, 0))
-        sweep, rest = divmod(number, self._pace.sweep)
-        return places if rest else [*places, (self._whole, TICK_TURNS[sweep % len(TICK_TURNS)])]
+        for turn in self._due(number):
+            masks[turn] = masks.get(turn, 0) | self._changes.gradual(turn)
+        for turn, mask in masks.items():
+            for box in accounted:
+                mask[cells(box)] = 0
+            for box in regions(mask, CONTEXT):
+                self._changes.mark_searched(box, turn)
+                places.append((box + np.array([-1, -1, 1, 1]) * CONTEXT, turn))
+        if number % self._pace.sweep == 0:
+            pair, second = divmod(number // self._pace.sweep, 2)
+            places.append((self._whole, ROLLED[pair % len(ROLLED)] if second else UPRIGHT))
+        return places
+
+    def _due(self, number: int) -> list[int]:
+        """The turns at which gradual changes are searched in this frame."""
+        if number == self._last or (number + 1) % self._pace.block == 0:  # they are then forgotten
+            return [UPRIGHT, *ROLLED]
+        tick, rest = divmod(number, self._pace.tick)
+        rolled = [ROLLED[(2 * tick + step) % len(ROLLED)] for step in (0, 1)]
+        return [] if rest else [UPRIGHT, *rolled]
 
 
 class Likeness:

@@ -75,7 +75,7 @@ class Looker:
             default=None,
         )
 
-    def within(self, picture: Picture, box: np.ndarray, shrink: int, turn: int) -> list[Sighting]:
+    def within(self, picture: Picture, box: np.ndarray, shrink: int, turn: float) -> list[Sighting]:
         """Faces in a box, seen `shrink` times smaller and turned by `turn` right angles."""
         found = []
         for left, right in _spans(box[0], box[2], picture.width, shrink):
@@ -83,7 +83,7 @@ class Looker:
                 image = picture.bgr((left, top, right, bottom))
                 size = [max(1, side // shrink) for side in image.shape[1::-1]]
                 image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-                image = np.ascontiguousarray(np.rot90(image, turn))
+                image = _turned(image, turn)
                 middle = np.array([left + right, top + bottom]) / 2
                 matrix = crop_matrix(middle, shrink, turn * np.pi / 2, 1)
                 matrix[:, 2] += np.array(image.shape[1::-1]) / 2 - 0.5
@@ -108,6 +108,17 @@ class Looker:
             )
             for x1, y1, x2, y2, score, roll in self._network(image).tolist()
         ]
+
+
+def _turned(image: np.ndarray, turn: float) -> np.ndarray:
+    """About its centre, on a canvas that holds all of it."""
+    if turn == int(turn):
+        return np.ascontiguousarray(np.rot90(image, int(turn)))
+    size = np.array(image.shape[1::-1])
+    matrix = crop_matrix((size - 1) / 2, 1, turn * np.pi / 2, 1)
+    canvas = np.ceil(np.abs(matrix[:, :2]) @ size).astype(int)
+    matrix[:, 2] += canvas / 2 - 1
+    return cv2.warpAffine(image, matrix, canvas.tolist())
 
 
 def _in_view(face: Sighting, picture: Picture) -> bool:
