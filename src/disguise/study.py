@@ -91,7 +91,7 @@ class Study:
         if any(session.reference for session in self.sessions.values()):
             needed += [settings.aligner]
         if "mesh" in settings.methods:
-            needed += ["centerface", "mesh", "iris"]
+            needed += ["centerface", "mesh_swap"]
         return sorted({name for role in needed for name in NEEDS[role]})
 
     def annotation(self, session: str) -> Annotation | None:

@@ -1,14 +1,25 @@
 """The mesh swap on real faces, with the real networks."""
 
 from dataclasses import replace
-from functools import cache
 from typing import get_args
 
 import cv2
 import numpy as np
 import pandas as pd
 import pytest
-from support import ACTOR, CARPHONE, LEAVING, SHARED, clip, frames_of, needs_shared
+from mesh_support import (
+    AT_REST,
+    CRYING,
+    EYES_OPEN,
+    LAUGHING,
+    SMILING,
+    box_of,
+    drawn,
+    face_in,
+    still,
+    swap_for,
+)
+from support import ACTOR, CARPHONE, LEAVING, SHARED, clip, needs_shared
 
 from disguise.boxes import CORNERS, around, iou
 from disguise.errors import DisguiseError
@@ -21,45 +32,15 @@ from disguise.methods.mesh.cues import FURROW
 from disguise.methods.mesh.fitting import fit
 from disguise.methods.mesh.geometry import IRISES, eye_centres, posed
 from disguise.methods.mesh.portraits import own_character
-from disguise.methods.mesh.sighting import SIGHTING, Frame, Tracker
+from disguise.methods.mesh.sighting import SIGHTING, Frame
 from disguise.methods.mesh.swap import MeshSwap
-from disguise.models.centerface import CenterFace
 from disguise.models.expression import EXPRESSIONS, Expression
 from disguise.models.face_mesh import FaceMesh
 from disguise.models.iris import Iris
 from disguise.models.recognisers import ChipCutter, DlibResnet
 from disguise.settings.mesh import Mesh
-from disguise.tracking.detectors import main_faces
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
-
-detector = cache(CenterFace)
-AT_REST, SMILING = 0, 45  # frames of LEAVING
-EYES_OPEN, CRYING, LAUGHING = 185, 40, 260  # of ACTOR
-
-
-@cache
-def still(name, number):
-    return frames_of(clip(name), [number])[0]
-
-
-def box_of(image):
-    return next(main_faces([Picture.from_bgr(image)], detector(), 320))[1][:4]
-
-
-def face_in(image, box=None, roll=0.0):
-    box = box_of(image) if box is None else box
-    return Face(box, roll, landmarks=Tracker().look(Frame(0, Picture.from_bgr(image), box, roll)))
-
-
-def swap_for(*faces, character=None, match_tone=1):
-    track = np.array([face.landmarks for face in faces])
-    return MeshSwap(fit(track, character or Character.shipped(), match_tone))
-
-
-def drawn(swap, image, face):
-    swap.apply(picture := Picture.from_bgr(image), face)
-    return picture
 
 
 def eyes_in(picture, box):

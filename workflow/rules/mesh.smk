@@ -7,7 +7,7 @@ MESH_PART = f"{PARTS}/mesh_track.{{part}}.npy"
 rule track_mesh:
     """Fitting the character is part of this job, since a job of its own would cost more time."""
     input:
-        models_for("mesh", "iris"),
+        models_for("mesh_swap"),
         mesh_character_inputs,
         video=source_video,
         index_file=paths.INDEX,
@@ -24,7 +24,7 @@ rule track_mesh:
     resources:
         **needs(1500, minutes_an_hour=25),
     params:
-        version=2,
+        version=3,
         part=part_name,
         settings=SETTINGS.mesh.model_dump_json(),
         character=mesh_character_path,

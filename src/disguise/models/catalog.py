@@ -22,7 +22,7 @@ class Asset:
 
 
 def _mediapipe(name: str, sha256: str) -> Asset:
-    member = f"mediapipe/modules/{name}/{name}.tflite"
+    member = f"mediapipe/modules/{name.partition('_with_')[0]}/{name}.tflite"
     return Asset(f"{name}.tflite", "Apache-2.0", sha256, (), Packaged("mediapipe==0.10.21", member))
 
 
@@ -75,6 +75,10 @@ MODELS: dict[str, Asset] = {
     ),
     "face_mesh": _mediapipe(
         "face_landmark", "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814"
+    ),
+    "attention_mesh": _mediapipe(
+        "face_landmark_with_attention",
+        "e06a804e0144f9929eda782122916b35d60c697c3c9344013ca2bbe76a6ce2b4",
     ),
     "iris": _mediapipe(
         "iris_landmark", "d1744d2a09c25f501d39eba4faff47e53ecca8852c5ce19bce8eeac39357521f"
@@ -141,7 +145,7 @@ NEEDS: dict[str, tuple[str, ...]] = {
     "s3fd": ("s3fd",),
     "s3fd_modified": ("s3fd",),
     "mesh": ("face_mesh",),
-    "iris": ("iris",),
+    "mesh_swap": ("attention_mesh", "iris"),
     "fan": ("fan",),
     "behaviour": ("dlib_68_points", "fer", "face_mesh", "iris"),
     "dlib": ("dlib_resnet", "dlib_5_points"),

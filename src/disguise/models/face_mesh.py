@@ -32,8 +32,12 @@ class FaceMesh:
         """The points, in picture pixels, and the logit that a face is there at all."""
         matrix = box_matrix(box, roll, MARGIN, SIDE)
         crop = cv2.cvtColor(picture.warp(matrix, SIDE), cv2.COLOR_BGR2RGB)
-        points, presence = self._network(crop.astype(np.float32) / 255)
-        return restored(points.reshape(-1, 3) - HALF_PIXEL, matrix), float(presence[0])
+        points, presence = self._points(crop.astype(np.float32) / 255)
+        return restored(points - HALF_PIXEL, matrix), presence
+
+    def _points(self, crop: np.ndarray) -> tuple[np.ndarray, float]:
+        points, presence = self._network(crop)
+        return points.reshape(-1, 3), float(presence[0])
 
     def mesh(self, picture: Picture, box: np.ndarray, roll: float = 0) -> np.ndarray | None:
         """The 468 points, or None. A second pass on the first's crop removes the box's jitter."""

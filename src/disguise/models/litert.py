@@ -1,19 +1,42 @@
+from collections.abc import Sequence
+from copy import copy
+
+import flatbuffers
 import numpy as np
+from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 
 from disguise.models.store import weights
 
 
 class LiteNetwork:
-    """A `.tflite` model with one input, on one thread: these are too small to gain from more."""
+    """A `.tflite` model, by name or as bytes, on one thread: these are too small for more."""
 
-    def __init__(self, name: str) -> None:
-        self._interpreter = Interpreter(str(weights(name)), num_threads=1)
+    def __init__(self, model: str | bytes) -> None:
+        content = weights(model).read_bytes() if isinstance(model, str) else model
+        self._interpreter = Interpreter(model_content=content, num_threads=1)
         self._interpreter.allocate_tensors()
-        self._input = self._interpreter.get_input_details()[0]["index"]
-        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+        self._inputs = [each["index"] for each in self._interpreter.get_input_details()]
+        self._outputs = [each["index"] for each in self._interpreter.get_output_details()]
 
-    def __call__(self, image: np.ndarray) -> list[np.ndarray]:
-        self._interpreter.set_tensor(self._input, image[None].astype(np.float32, copy=False))
+    def __call__(self, *images: np.ndarray) -> list[np.ndarray]:
+        for index, image in zip(self._inputs, images, strict=True):
+            self._interpreter.set_tensor(index, image[None].astype(np.float32, copy=False))
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(output).ravel() for output in self._outputs]
+
+
+def excerpt(model: schema.ModelT, inputs: Sequence[str], outputs: Sequence[str]) -> bytes:
+    """The part of a model that computes some of its tensors from others."""
+    part, graph = copy(model), copy(model.subgraphs[0])
+    numbers = {tensor.name.decode(): number for number, tensor in enumerate(graph.tensors)}
+    graph.inputs, graph.outputs = ([numbers[name] for name in names] for names in (inputs, outputs))
+    needed, kept = set(graph.outputs), []
+    for operator in reversed(graph.operators):
+        if needed.intersection(operator.outputs).difference(graph.inputs):
+            needed.update(operator.inputs)
+            kept.append(operator)
+    graph.operators, part.subgraphs = kept[::-1], [graph]
+    builder = flatbuffers.Builder()
+    builder.Finish(part.Pack(builder), b"TFL3")
+    return bytes(builder.Output())

@@ -20,15 +20,16 @@ from disguise.models.iris import Eyes
 from disguise.video.picture import Picture
 
 # At two openings of the eyes, in eye widths, the weight of the iris network's lids, and of a match.
-LID_TRUST, MATCH_TRUST = ([0.16, 0.28], [1, 0.25]), ([0.12, 0.19], [0, 1])
-MESH_LIDS_HIGH = 0.003  # face widths, against the iris network's
+LID_TRUST, MATCH_TRUST = ([0.16, 0.28], [1, 0.5]), ([0.12, 0.19], [0, 1])
 # In eye widths from the network's iris: where the picture is sampled, and where the iris may be.
 COLUMNS, ROWS = np.linspace(-0.6, 0.6, 25), np.linspace(-0.3, 0.3, 17)
 SHIFTS = np.stack(np.meshgrid(np.linspace(-0.2, 0.2, 11), np.linspace(-0.24, 0.28, 14)), axis=-1)
 IRIS_RADIUS = 0.215
 USUAL_SHIFT = 0.09
+LID_SHADOW = 0.06  # eye widths in which it fades
+LOWER_LID_SLACK = 0.04  # the networks lift this lid when the iris rises
 # A perfect match's weight against USUAL_SHIFT, for each pixel of eye width beyond a mere blur.
-EVIDENCE, BLUR_PIXELS = 3.0, 12
+EVIDENCE, BLUR_PIXELS = 2.0, 7
 
 
 def with_eyes(picture: Picture, mesh: np.ndarray, eyes: Eyes) -> tuple[np.ndarray, np.ndarray]:
@@ -41,7 +42,6 @@ def with_eyes(picture: Picture, mesh: np.ndarray, eyes: Eyes) -> tuple[np.ndarra
     other = unposed(points, pose)
     # The mesh's lids never quite close, and the iris network's slide along with the iris.
     opening = np.mean(eye_openings(other) / eye_widths(shape))
-    shape[EYES, 1] += MESH_LIDS_HIGH
     shape[EYES, 1] += np.interp(opening, *LID_TRUST) * (other[EYES, 1] - shape[EYES, 1])
     # The eyes move together, so each steadies the other. The nearer one is seen better.
     centres = eye_centres(shape)
@@ -60,13 +60,18 @@ def _iris_shifts(picture: Picture, shape: np.ndarray, pose: np.ndarray) -> np.nd
     centres = shape[IRISES] @ pose[:2, :3].T + pose[:2, 3]
     grey = sampled(picture.y, centres[:, None] + grid @ axes)
     lids = (shape[EYES, :2] - shape[IRISES, None, :2]) / widths[:, None, None]
-    inside = np.stack([_between(lids[0]), _between(lids[1] * [-1, 1])[:, ::-1]]).reshape(2, -1)
+    depths = np.stack([_depths(lids[0]), _depths(lids[1] * [-1, 1])[..., ::-1]], axis=1)
+    above_lower, below_upper = depths.reshape(2, 2, -1).astype(np.float32)
+    root = np.sqrt((np.minimum(above_lower + LOWER_LID_SLACK, below_upper) / 0.04).clip(0, 1))
 
-    area = inside.sum(axis=1, keepdims=True) + 1e-3
-    dark = (inside * grey).sum(axis=1, keepdims=True) / area - grey
-    dark /= np.sqrt((inside * dark**2).sum(axis=1, keepdims=True)) + 10
-    shown = inside @ discs
-    match = (inside * dark) @ discs / np.sqrt(shown * (1 - shown / area).clip(min=0) + 1)
+    # The upper lid's shadow would pass for an iris that looks up, so it explains nothing.
+    shading = np.stack([root, root * np.exp(-below_upper.clip(min=0) / LID_SHADOW)], axis=-1)
+    shading = np.linalg.qr(shading).Q
+    dark = -root * grey
+    dark -= np.matvec(shading, np.vecmat(dark, shading))
+    dark /= np.linalg.norm(dark, axis=1, keepdims=True) + 10
+    shown = root**2 @ discs - np.square(shading.mT * root[:, None] @ discs).sum(axis=1)
+    match = (root * dark) @ discs / np.sqrt(shown.clip(min=0) + 1)
     shifts = SHIFTS.reshape(-1, 2)
     score = EVIDENCE * (np.linalg.norm(axes[:, 0], axis=1) - BLUR_PIXELS).clip(min=0) @ match / 2
     score -= np.square(shifts / USUAL_SHIFT).sum(axis=1) / 2
@@ -74,12 +79,11 @@ def _iris_shifts(picture: Picture, shape: np.ndarray, pose: np.ndarray) -> np.nd
     return widths[:, None] * (weights @ shifts) / weights.sum()
 
 
-def _between(lids: np.ndarray) -> np.ndarray:
-    """How far each sample is inside a left eye."""
+def _depths(lids: np.ndarray) -> np.ndarray:
+    """How far each sample lies above a left eye's lower lid, and below its upper lid."""
     lower = np.interp(COLUMNS, lids[:9, 0], lids[:9, 1], left=-1, right=-1)
     upper = np.interp(COLUMNS, *lids[[0, *range(9, 16), 8]].T)
-    depth = np.minimum(lower - ROWS[:, None], ROWS[:, None] - upper)
-    return (depth / 0.04).clip(0, 1).astype(np.float32)
+    return np.array([lower - ROWS[:, None], ROWS[:, None] - upper])
 
 
 @cache

@@ -22,15 +22,16 @@ from disguise.methods.mesh.rig import Look
 SPRITE = 96
 IRIS_RADIUS = 0.225  # eye widths
 # BGR, under the light of the characters' photographs.
-WHITE, IRIS, PUPIL, SHADOW = (170, 174, 190), (19, 25, 37), (6, 6, 8), (26, 28, 38)
-TEETH, THROAT, TONGUE = (204, 218, 232), (22, 20, 42), (72, 72, 140)
+WHITE, IRIS, PUPIL, SHADOW = (170, 174, 190), (30, 41, 60), (6, 6, 8), (26, 28, 38)
+TEETH, THROAT, TONGUE = (196, 212, 232), (12, 12, 32), (72, 72, 140)
 FINE_PIXELS = 300  # a face is drawn at least this wide here, and then shrunk
 SUBPIXEL_BITS = 4
 # The thickness of the lashes at each point of an eye's outline, in eye widths. Up is negative.
 LASHES = np.array([0, 15, 12, 8, 5, 3, 0, 0, 0, -25, -45, -65, -80, -90, -90, -80]) / 1000
 LASHES_SHUT, LASHES_OPEN = 0.75, 0.4  # their opacity: the two rows overlap in a closed eye
-LID_SHADOW = 0.1
-MAX_TOOTH, BITE_GAP = 0.05, 0.007  # face widths
+LID_SHADOW, LID_SHADOW_HEIGHT = 0.45, 0.06  # its depth, and its height in eye widths
+TONGUE_DEPTH = 0.11  # face widths below the upper lip: lips just parted show only darkness
+MAX_TOOTH, BITE_GAP = 0.062, 0.007  # face widths
 
 
 def _ramp(values: np.ndarray, start: float, end: float) -> np.ndarray:
@@ -129,7 +130,7 @@ class Features:
         if height > 0.02:
             hole = opening.mask(outline)
             cv2.copyTo(self._shaded(ball, LID_SHADOW), hole, image)
-            cv2.copyTo(ball, hole & opening.mask(outline + 0.05 * size * DOWN), image)
+            cv2.copyTo(ball, hole & opening.mask(outline + LID_SHADOW_HEIGHT * size * DOWN), image)
         opening.show(image, opening.mask(rim), 1)
 
     def draw_mouth(
@@ -147,13 +148,13 @@ class Features:
         bite = upper + DOWN * min(MAX_TOOTH, top + overlap)
         jaw = lower - DOWN * min(MAX_TOOTH * 0.7, bottom, lower[1] - bite[1] - BITE_GAP)
         reach = 0.65 * np.ptp(shape[MOUTH_OUTLINE, 0])
-        image = opening.sprite(self._throat, lower, reach)
+        image = opening.sprite(self._throat, upper + DOWN * max(gap, TONGUE_DEPTH), reach)
         for row, edge, centre in zip(self._teeth, self._gums, (jaw, bite), strict=True):
             cv2.copyTo(
                 opening.sprite(row, centre, reach), opening.sprite(edge, centre, reach), image
             )
         # Little light gets in between lips just parted, and most when a smile draws them back.
-        light = np.interp(gap, [0.01, 0.06], [0.55, 1]) * (0.75 + 0.25 * min(1, look.smile))
+        light = np.interp(gap, [0.01, 0.05], [0.4, 1]) * (0.65 + 0.35 * min(1, look.smile))
         image = self._shaded(image, 1 - light)
         opening.show(image, opening.mask(shape[MOUTH_OUTLINE]), min(1, gap / 0.012))
 

@@ -14,6 +14,7 @@ from disguise.methods.mesh.rig import neutral_face
 
 SAMPLES = 2000
 STUDIO_WHITE, STUDIO_BLACK = 235, 12  # in the photographs that the characters come from
+DRAWN_EYE_WHITE = 170
 MAX_BLACK = 0.6  # of the skin's level: a room with nothing dark in it is not a fog
 
 
@@ -44,7 +45,7 @@ def fit(track: np.ndarray, character: Character, match_tone: float) -> Fitting:
     """`match_tone` is the share of the way from the character's skin colour to the subject's."""
     seen = np.flatnonzero(track["seen"])
     neutral, cues, skin = template().shape, np.zeros(len(CUES)), character.skin
-    scene = np.array([*[STUDIO_WHITE] * 3, 0, 0, 0])
+    scene = np.array([*[STUDIO_WHITE] * 3, 0, 0, 0, 0])
     if len(seen):
         rows = track[seen[spread(len(seen), SAMPLES)]]
         shapes, cues = rows["shape"].astype(np.float32), rows["cues"].astype(np.float32)
@@ -56,7 +57,10 @@ def fit(track: np.ndarray, character: Character, match_tone: float) -> Fitting:
     tint = ((skin - black) / np.maximum(character.skin * gain, 1)) ** match_tone
     tone = black + character.skin * gain * tint
     # Part of a skin's colour is the light on it, which the eyes and teeth share.
-    gain = np.minimum(gain * np.sqrt(tint * max(1, tint.mean())), 1.2)
+    shared = gain * np.sqrt(tint * max(1, tint.mean()))
+    # Dark skin is no dim light, and the whites of the eyes tell the two apart.
+    by_eyes = gain / gain.mean() * (scene[4] - black) / DRAWN_EYE_WHITE
+    gain = np.maximum(shared, by_eyes).clip(max=1.2)
     return Fitting(
-        character.shape, character.textures, neutral, cues, skin, tone, gain, black, *scene[4:]
+        character.shape, character.textures, neutral, cues, skin, tone, gain, black, *scene[5:]
     )

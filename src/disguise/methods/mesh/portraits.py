@@ -28,9 +28,10 @@ from disguise.methods.mesh.geometry import (
 )
 from disguise.methods.mesh.raster import texture_map
 from disguise.methods.mesh.rig import at_rest
+from disguise.models.attention_mesh import AttentionMesh
 from disguise.models.centerface import CenterFace
 from disguise.models.crops import box_matrix, transformed
-from disguise.models.face_mesh import FaceMesh, mesh_roll
+from disguise.models.face_mesh import mesh_roll
 from disguise.models.iris import Iris
 from disguise.tracking.detectors import main_faces
 from disguise.video.picture import Picture
@@ -64,7 +65,7 @@ class Portrait:
 
 
 def portraits(pictures: Iterable[Picture]) -> Iterator[Portrait]:
-    mesh, iris = FaceMesh(), Iris()
+    mesh, iris = AttentionMesh(), Iris()
     for picture, face in main_faces(pictures, CenterFace()):
         if (found := mesh.mesh(picture, face[:4], face[5])) is not None:
             points = posed(*with_eyes(picture, found, iris(picture, found)))

@@ -8,6 +8,7 @@ import numpy as np
 from disguise.methods.mesh.cues import BROW_DROP, FURROW, LINES
 from disguise.methods.mesh.geometry import (
     DOWN,
+    EYE_CORNERS,
     EYES,
     IRISES,
     LOWER_LIDS,
@@ -27,9 +28,11 @@ SHUT = 0.11  # the opening that the networks give a closed eye, in eye widths
 LEAST_RESTING_OPENING = 0.24
 WINK = 0.08  # an eye counts on its own only this far from the mean of both
 # Irises as tracked, then as drawn, in eye widths. Tracking falls short of irises at known places,
-# and the ends keep a drawn iris in view.
+# and the ends keep a drawn iris in view. A look at the camera lies a little above 0, and must
+# not be stretched: white under the iris would read as a look over the other's head.
 GAZE_ACROSS = ([-0.3, -0.2, 0.2, 0.3], [-0.29, -0.24, 0.24, 0.29])
-GAZE_DOWN = ([-0.15, -0.1, -0.04, 0.18], [-0.2, -0.16, -0.03, 0.25])
+GAZE_DOWN = ([-0.15, -0.1, -0.068, 0, 0.18], [-0.21, -0.155, -0.068, 0, 0.25])
+IRIS_IN_VIEW = (-0.2, 0.25)
 # A crease's contrast above the subject's own at rest: what is noise, and what is a full one.
 CREASE_NOISE, FULL_CREASE = 0.003, 0.018
 CLUTTER = 0.4  # a fringe or glasses add this share of their contrast to the noise
@@ -56,7 +59,7 @@ def at_rest(shape: np.ndarray) -> np.ndarray:
     """Without a smile or parted lips, which a short session may show from start to end."""
     mean = template()
     shape = shape - max(0, smile_of(shape - mean.shape) - RESTING_SMILE) * mean.smile
-    return shape - max(0, mouth_opening(shape) - mouth_opening(mean.shape)) * mean.jaw
+    return shape - (mouth_opening(shape) - mouth_opening(mean.shape)) * mean.jaw
 
 
 def neutral_face(
@@ -114,9 +117,17 @@ def _place_eyes(
     # Gaze is not taken from its session's average: a child may look aside for the whole hour.
     across, down, _ = ((shape[IRISES] - eye_centres(shape)) / widths[:, None]).T
     down *= eye_openings(character) / eye_widths(character) / resting
-    gaze = np.column_stack([np.interp(across, *GAZE_ACROSS), np.interp(down, *GAZE_DOWN), [0, 0]])
+    # Lids follow the gaze, so its height counts from where they rest.
+    down = np.interp(down + _lid_level(shape) - _lid_level(neutral), *GAZE_DOWN)
+    down = (down + _lid_level(character) - _lid_level(moved)).clip(*IRIS_IN_VIEW)
+    gaze = np.column_stack([np.interp(across, *GAZE_ACROSS), down, [0, 0]])
     moved[IRISES] = eye_centres(moved) + gaze * eye_widths(character)[:, None]
     moved[IRISES, 2] = moved[EYES, 2].mean(axis=1)
+
+
+def _lid_level(shape: np.ndarray) -> np.ndarray:
+    """How far the middle of each eye's opening lies below its corners, in eye widths."""
+    return (eye_centres(shape)[:, 1] - shape[EYE_CORNERS, 1].mean(axis=1)) / eye_widths(shape)
 
 
 @cache

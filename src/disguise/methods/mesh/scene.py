@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from disguise.boxes import around
-from disguise.methods.mesh.geometry import SKIN, template
+from disguise.methods.mesh.cues import sampled
+from disguise.methods.mesh.geometry import LOWER_LIDS, SKIN, UPPER_LIDS, template
 from disguise.video.picture import Picture
 
 MAX_SIDE_LIGHT = 1.0
@@ -30,10 +31,17 @@ def light_on_face(picture: Picture, points: np.ndarray) -> np.ndarray:
 
 
 def scene_facts(picture: Picture, points: np.ndarray) -> np.ndarray:
-    """The room's white as BGR and its black, then the face's blur in pixels and grain in levels."""
+    """The room's white as BGR and its black, the eyes' white, blur in pixels and grain."""
     region = picture.region(around(points))
     patch = picture.planes(region)[0].astype(np.float32) if region else np.zeros((2, 2), np.float32)
-    return np.array([*_white_and_black(picture), _blur(patch), _grain(patch)])
+    levels = [*_white_and_black(picture), _eye_white(picture, points)]
+    return np.array([*levels, _blur(patch), _grain(patch)])
+
+
+def _eye_white(picture: Picture, points: np.ndarray) -> float:
+    lower, upper = points[LOWER_LIDS, :2], points[UPPER_LIDS, :2]
+    luma = sampled(picture.y, np.linspace(lower, upper, 7)[2:-1])
+    return float(np.quantile(luma, 0.95) - 16) * 255 / 219  # from video's range to BGR's
 
 
 def _white_and_black(picture: Picture) -> np.ndarray:

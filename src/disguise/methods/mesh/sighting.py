@@ -9,7 +9,8 @@ from disguise.methods.mesh.cues import CUES, read_cues
 from disguise.methods.mesh.eyes import with_eyes
 from disguise.methods.mesh.geometry import POINTS
 from disguise.methods.mesh.scene import light_on_face, scene_facts
-from disguise.models.face_mesh import PRESENT_LOGIT, FaceMesh, mesh_roll
+from disguise.models.attention_mesh import AttentionMesh
+from disguise.models.face_mesh import PRESENT_LOGIT, mesh_roll
 from disguise.models.iris import Iris
 from disguise.video.picture import Picture
 
@@ -21,7 +22,7 @@ SIGHTING = np.dtype(
         ("shape", np.float16, (POINTS, 3)),
         ("cues", np.float16, len(CUES)),
         ("light", np.float16, 4),  # see `scene.light_on_face`
-        ("scene", np.float16, 6),  # see `scene.scene_facts`
+        ("scene", np.float16, 7),  # see `scene.scene_facts`
     ],
     align=True,
 )
@@ -41,7 +42,7 @@ class Frame:
 
 class Tracker:
     def __init__(self) -> None:
-        self._mesh, self._iris = FaceMesh(), Iris()
+        self._mesh, self._iris = AttentionMesh(), Iris()
         self.reset()
 
     def reset(self) -> None:
