@@ -40,7 +40,7 @@ CUES_CLEAR, CUES_LOST = 18, 32  # degrees of turn
 RESTING_CREASE = 0.15  # the quantile of a session that counts as rest
 CALM_SHARE = 0.3
 # In face widths, at a full frown.
-BROWS_DOWN, BROWS_IN, CORNERS_DOWN = 0.015, 0.02, 0.03
+BROWS_DOWN, BROWS_IN, CORNERS_DOWN = 0.015, 0.02, 0.05
 JAW_CORNERS = 0.1  # the network holds the corners too high, by this share of the mouth's opening
 
 
