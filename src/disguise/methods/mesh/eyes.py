@@ -21,6 +21,7 @@ from disguise.video.picture import Picture
 
 # At two openings of the eyes, in eye widths, the weight of the iris network's lids, and of a match.
 LID_TRUST, MATCH_TRUST = ([0.16, 0.28], [1, 0.5]), ([0.12, 0.19], [0, 1])
+MESH_EYES_LEFT = 0.002  # face widths: a bias that shows when a picture is mirrored
 # In eye widths from the network's iris: where the picture is sampled, and where the iris may be.
 COLUMNS, ROWS = np.linspace(-0.6, 0.6, 25), np.linspace(-0.3, 0.3, 17)
 SHIFTS = np.stack(np.meshgrid(np.linspace(-0.2, 0.2, 11), np.linspace(-0.24, 0.28, 14)), axis=-1)
@@ -43,6 +44,7 @@ def with_eyes(picture: Picture, mesh: np.ndarray, eyes: Eyes) -> tuple[np.ndarra
     # The mesh's lids never quite close, and the iris network's slide along with the iris.
     opening = np.mean(eye_openings(other) / eye_widths(shape))
     shape[EYES, 1] += np.interp(opening, *LID_TRUST) * (other[EYES, 1] - shape[EYES, 1])
+    shape[EYES, 0] += MESH_EYES_LEFT
     # The eyes move together, so each steadies the other. The nearer one is seen better.
     centres = eye_centres(shape)
     nearness = np.exp(-8 * shape[IRISES] @ pose[2, :3] / face_width(pose))

@@ -31,7 +31,7 @@ WINK = 0.08  # an eye counts on its own only this far from the mean of both
 # and the ends keep a drawn iris in view. A look at the camera lies a little above 0, and must
 # not be stretched: white under the iris would read as a look over the other's head.
 GAZE_ACROSS = ([-0.3, -0.2, 0.2, 0.3], [-0.29, -0.24, 0.24, 0.29])
-GAZE_DOWN = ([-0.15, -0.1, -0.068, 0, 0.18], [-0.21, -0.155, -0.068, 0, 0.25])
+GAZE_DOWN = ([-0.15, -0.1, -0.068, 0, 0.18], [-0.21, -0.15, -0.055, 0.005, 0.25])
 IRIS_IN_VIEW = (-0.2, 0.25)
 # A crease's contrast above the subject's own at rest: what is noise, and what is a full one.
 CREASE_NOISE, FULL_CREASE = 0.003, 0.018
