@@ -9,6 +9,7 @@ from mesh_support import AT_REST, EYES_OPEN, SMILING, box_of, drawn, face_in, st
 from support import ACTOR, LEAVING, SHARED, needs_shared
 
 from disguise.methods.mesh.character import Character
+from disguise.methods.mesh.cues import TEETH_CUES
 from disguise.methods.mesh.fitting import fit
 from disguise.methods.mesh.geometry import (
     EYES,
@@ -90,9 +91,21 @@ def test_lips_just_parted_show_darkness_and_no_tongue():
     swap, row = swap_for(face), face.landmarks
     shut = drawn(swap, image, face).y
     row["shape"] += 0.03 * template().jaw
-    row["cues"][-2:] = 0
+    row["cues"][TEETH_CUES] = 0
     parted = drawn(swap, image, face).y
     x, y, _ = posed(row["shape"][MOUTH_OUTLINE], row["pose"]).mean(axis=0).astype(int)
     middle = np.s_[y - 15 : y + 15, x - 3 : x + 3]
     assert parted[middle].min() < 0.6 * np.median(shut[middle])
     assert (parted[middle] < 0.6 * np.median(shut[middle])).sum() >= 18
+
+
+def test_teeth_in_shadow_are_drawn_in_shadow():
+    image = still(LEAVING, SMILING)
+    face = face_in(image)
+    outline = posed(face.landmarks["shape"][MOUTH_OUTLINE], face.landmarks["pose"])[:, :2]
+    mouth = cv2.fillPoly(np.zeros(image.shape[:2], np.uint8), [outline.astype(np.int32)], 1) > 0
+    dimmed = np.where(cv2.dilate(mouth.astype(np.uint8), None)[..., None], image * 0.7, image)
+    swap, levels = swap_for(face_in(still(LEAVING, AT_REST))), []
+    for each in (image, dimmed.astype(np.uint8)):
+        levels.append(np.quantile(drawn(swap, each, face_in(each, face.box)).y[mouth], 0.8))
+    assert levels[1] / levels[0] == pytest.approx(0.75, abs=0.1)

@@ -11,9 +11,10 @@ import numpy as np
 
 from disguise.video.picture import Picture
 
-# Creases are contrasts, the brows' drop below the mesh's is in face widths, and teeth are shares of
-# the mouth's opening.
-CUES = FURROW, LINES, BROW_DROP, UPPER_TEETH, LOWER_TEETH = range(5)
+# Creases are contrasts, the brows' drop below the mesh's is in face widths, rows of teeth are
+# shares of the mouth's opening, and the light on them runs from 0 to 1.
+CUES = FURROW, LINES, BROW_DROP, UPPER_TEETH, LOWER_TEETH, TEETH_LIGHT = range(6)
+TEETH_CUES = [UPPER_TEETH, LOWER_TEETH, TEETH_LIGHT]
 ALONG, ACROSS = 24, 6
 # A strip runs from one pair of mesh points, at 0, towards another, at 1, between the last two.
 STRIPS = np.array(
@@ -38,6 +39,7 @@ def sampled(image: np.ndarray, places: np.ndarray) -> np.ndarray:
 def read_cues(picture: Picture, points: np.ndarray) -> np.ndarray:
     corners, weights, steps = _strips()
     profiles = sampled(picture.y, weights @ points[corners, :2]).reshape(-1, ALONG, ACROSS)
+    light = (profiles[4].mean(axis=-1).max() - 16) / 219  # from video's range
     profiles = profiles / (profiles[:2].mean() + 1)
     halves = profiles[:2].reshape(2, ALONG, 2, -1).mean(axis=-1)
     creases = np.sqrt(np.square(_ripple() @ halves).mean(axis=(1, 2)))
@@ -46,7 +48,7 @@ def read_cues(picture: Picture, points: np.ndarray) -> np.ndarray:
     edges = (profiles[2:4, :-4] - profiles[2:4, 4:]).clip(min=0) ** 4 + 1e-6
     drop = np.mean((edges * steps[2:4, 2:-2]).sum(axis=1) / edges.sum(axis=1)) * BROW_HEIGHT
     teeth = ((profiles[4] - 0.42) / 0.25).clip(0, 1).reshape(2, -1).mean(axis=1) / 2
-    return np.array([*creases, drop, *teeth])
+    return np.array([*creases, drop, *teeth, light])
 
 
 @cache

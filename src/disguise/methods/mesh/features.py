@@ -30,6 +30,7 @@ SUBPIXEL_BITS = 4
 LASHES = np.array([0, 15, 12, 8, 5, 3, 0, 0, 0, -25, -45, -65, -80, -90, -90, -80]) / 1000
 LASHES_SHUT, LASHES_OPEN = 0.75, 0.4  # their opacity: the two rows overlap in a closed eye
 LID_SHADOW, LID_SHADOW_HEIGHT = 0.45, 0.06  # its depth, and its height in eye widths
+TEETH_BLUR = 1.15  # blur dims small teeth, both as filmed and as drawn
 TONGUE_DEPTH = 0.11  # face widths below the upper lip: lips just parted show only darkness
 MAX_TOOTH, BITE_GAP = 0.062, 0.007  # face widths
 
@@ -115,6 +116,7 @@ class Features:
         self._eyeball, self._throat = lit(_eyeball()), lit(_throat())
         self._shadow = lit(np.array([[SHADOW]]))[0, 0]
         self._teeth = [lit(_teeth(lower)) for lower in (True, False)]
+        self._teeth_light = max(1, self._teeth[1][..., 1].max()) / 255
         self._gums = [_biting_edge(lower) for lower in (True, False)]
 
     def draw_eye(self, canvas: np.ndarray, shape: np.ndarray, pose: np.ndarray, side: int) -> None:
@@ -134,10 +136,10 @@ class Features:
         opening.show(image, opening.mask(rim), 1)
 
     def draw_mouth(
-        self, canvas: np.ndarray, look: Look, pose: np.ndarray, teeth: np.ndarray
+        self, canvas: np.ndarray, look: Look, pose: np.ndarray, cues: np.ndarray
     ) -> None:
-        """`teeth` are the shares of the opening that the upper and the lower row fill."""
-        shape, gap = look.shape, look.gap
+        """`cues` are the frame's `TEETH_CUES`."""
+        shape, gap, teeth = look.shape, look.gap, cues[:2]
         opening = _Opening(canvas, shape[MOUTH_OUTLINE], pose)
         if not opening.pixels.size or gap <= 0:
             return
@@ -153,8 +155,10 @@ class Features:
             cv2.copyTo(
                 opening.sprite(row, centre, reach), opening.sprite(edge, centre, reach), image
             )
-        # Little light gets in between lips just parted, and most when a smile draws them back.
-        light = np.interp(gap, [0.01, 0.05], [0.4, 1]) * (0.65 + 0.35 * min(1, look.smile))
+        # Teeth drawn brighter than they were turn speech into a grin. Between lips just parted,
+        # what was measured is mostly lip.
+        light = np.clip(TEETH_BLUR * cues[2] / self._teeth_light, 0.4, 1)
+        light *= np.interp(gap, [0.01, 0.04], [0.5, 1])
         image = self._shaded(image, 1 - light)
         opening.show(image, opening.mask(shape[MOUTH_OUTLINE]), min(1, gap / 0.012))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from disguise.boxes import runs
-from disguise.methods.mesh.cues import BROW_DROP, FURROW, LINES, LOWER_TEETH, UPPER_TEETH
+from disguise.methods.mesh.cues import BROW_DROP, FURROW, LINES, TEETH_CUES
 from disguise.methods.mesh.geometry import (
     EYES,
     IRISES,
@@ -20,7 +20,7 @@ GLIMPSE_SECONDS = 0.15
 BLOCK = 512
 # Changes well under these are jitter, and those well over pass untouched. In face widths.
 HEAD_JITTER, SKIN_JITTER, MOUTH_JITTER, LID_JITTER, IRIS_JITTER = 0.01, 0.006, 0.004, 0.003, 0.005
-CUE_JITTER = np.array([0.006, 0.006, 0.012, 0.12, 0.12])
+CUE_JITTER = np.array([0.006, 0.006, 0.012, 0.12, 0.12, 0.08])
 LIGHT_JITTER = np.array([12, 12, 12, 0.25])
 
 
@@ -59,7 +59,7 @@ def _smoothed(rows: np.ndarray, radius: int) -> np.ndarray:
     result["pose"] = steady(rows["pose"], rows["pose"] / width / HEAD_JITTER).reshape(-1, 3, 4)
     result["light"] = steady(rows["light"].astype(np.float32), rows["light"] / LIGHT_JITTER)
     cues = rows["cues"].astype(np.float32)
-    for group in ([FURROW, LINES, BROW_DROP], [UPPER_TEETH, LOWER_TEETH]):
+    for group in ([FURROW, LINES, BROW_DROP], TEETH_CUES):
         result["cues"][:, group] = steady(cues[:, group], (cues / CUE_JITTER)[:, group])
     lips = template().shape[MOUTH_OUTLINE]
     mouth = np.flatnonzero(template().shape[:, 1] > lips[:, 1].min() - 0.08)

@@ -7,7 +7,7 @@ import numpy as np
 
 from disguise.boxes import around, centres, sizes
 from disguise.methods.base import CannotDisguise, Face
-from disguise.methods.mesh.cues import LOWER_TEETH, UPPER_TEETH
+from disguise.methods.mesh.cues import TEETH_CUES
 from disguise.methods.mesh.edge import FEATHER, Edge
 from disguise.methods.mesh.features import Features
 from disguise.methods.mesh.fitting import Fitting
@@ -92,7 +92,7 @@ class MeshSwap:
         image = self._skin(round(4 * np.log2(size))).at(where, look)
         for side in np.argsort(-pose[2, 0] * np.array([-1, 1])):  # the far eye first
             self._features.draw_eye(image, shape, pose, side)
-        self._features.draw_mouth(image, look, pose, row["cues"][[UPPER_TEETH, LOWER_TEETH]])
+        self._features.draw_mouth(image, look, pose, row["cues"][TEETH_CUES])
 
         light = row["light"].astype(np.float32)
         across = (where[..., 0].clip(0.2, 0.8) - 0.5) / np.ptp(mean.layout[OVAL, 0])
