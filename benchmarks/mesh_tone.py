@@ -23,6 +23,10 @@ from disguise.video.picture import Picture
 SIDE = 256  # of a photograph, which makes the faces about 80 pixels wide
 
 
+def ranks_of(likeness: np.ndarray) -> np.ndarray:
+    return (likeness >= likeness.diagonal()[:, None]).sum(axis=1)
+
+
 def main(data: Path, folder: Path) -> None:
     cut, chips = ChipCutter(), defaultdict(list)
     for path in sorted(data.glob("london/*/neutral.jpg")):
@@ -40,10 +44,12 @@ def main(data: Path, folder: Path) -> None:
         gallery = recogniser(originals)
         for name, probes in chips.items():
             likeness = recogniser(probes) @ gallery.T
-            ranks = (likeness >= likeness.diagonal()[:, None]).sum(axis=1)
+            # One original always resembles the character most. An attacker can allow for that.
+            ranks, centred = ranks_of(likeness), ranks_of(likeness - likeness.mean(axis=0))
             print(
                 f"{judge:8} {name:16} rank 1: {np.mean(ranks == 1):5.1%}, "
-                f"within 5: {np.mean(ranks <= 5):5.1%}, median rank: {np.median(ranks):.0f}"
+                f"within 5: {np.mean(ranks <= 5):5.1%}, median rank: {np.median(ranks):.0f}; "
+                f"centred: rank 1: {np.mean(centred == 1):5.1%}, median: {np.median(centred):.0f}"
             )
 
 
