@@ -74,9 +74,10 @@ def test_a_face_that_detection_never_saw_is_found(session, tmp_path):
     assert y1 < 40 < 100 < y2
 
 
+@pytest.mark.parametrize("frames", [[3, 27], [13]])
 @pytest.mark.parametrize("roll", range(45, 360, 45))
-def test_a_stranger_who_lies_at_any_angle_is_found_where_they_are(session, tmp_path, roll):
-    stranger = Actor(heads(clip(LEAVING), 6), [3, 27], [240 + 70j], [60], [roll])
+def test_a_stranger_who_lies_at_any_angle_is_found_where_they_are(session, tmp_path, roll, frames):
+    stranger = Actor(heads(clip(LEAVING), 6), frames, [240 + 70j], [60], [roll])
 
     def leak(number, original, drawn):
         image = drawn.bgr()

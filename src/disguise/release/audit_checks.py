@@ -102,6 +102,8 @@ class SecondOpinion:
             self._changes, self._watched = Changes(small, len(TURNS)), []
         self._changes.advance(small)
         masks, places = {UPRIGHT: self._changes.sudden()}, list[Place]()
+        if (arrivals := self._changes.arrivals()).any():
+            masks |= dict.fromkeys(ROLLED, arrivals)
         if number % self._pace.tick == 0:
             places, self._watched = self._watched[-8:], []
         for turn in self._due(number):

@@ -55,6 +55,7 @@ class Changes:
         self._previous = self._current = first
         self._searched = [first.copy() for _ in range(turns)]
         self._still_for = np.full(first.shape[:2], QUIET_FRAMES, np.uint8)
+        self._woken = np.zeros_like(self._still_for)
         self._level = LEVELS[0]
 
     def advance(self, small: np.ndarray) -> None:
@@ -65,13 +66,15 @@ class Changes:
         """What appeared in this very frame, and may be gone in the next. Call once a frame."""
         moved = _beyond(cv2.absdiff(self._current, self._previous), self._level)
         # Amid movement most differences are shifts; where all was still, any difference is news.
-        news = cv2.bitwise_or(
-            cv2.bitwise_and(moved, cv2.compare(self._still_for, QUIET_FRAMES, cv2.CMP_GE)),
-            _unexplained(self._current, self._previous, 3, self._level),
-        )
+        self._woken = cv2.bitwise_and(moved, cv2.compare(self._still_for, QUIET_FRAMES, cv2.CMP_GE))
+        news = self._woken | _unexplained(self._current, self._previous, 3, self._level)
         stirred = cv2.dilate(_solid(moved, 2), _square(7))
         self._still_for = cv2.subtract(cv2.add(self._still_for, 1), stirred)
         return _solid(news, 4)
+
+    def arrivals(self) -> np.ndarray:
+        """The part of the last `sudden` that is as large as a small face, where all was still."""
+        return _solid(self._woken, 6)
 
     def gradual(self, turn: int) -> np.ndarray:
         """What has changed since it was last searched at this turn."""
