@@ -5,12 +5,14 @@ the operators that crop its feature map, so it runs in two halves and the crops 
 """
 
 from functools import cache
+from threading import Lock
 
 import cv2
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from flatbuffers import flexbuffers
 
+from disguise.models.crops import transformed
 from disguise.models.face_mesh import SIDE, FaceMesh
 from disguise.models.litert import LiteNetwork, excerpt
 from disguise.models.store import weights
@@ -22,11 +24,13 @@ HEADS = (
     [f"transform_tensor_bilinear_v2{suffix}" for suffix in ("", "_1", "_2")],
     ["conv_lips", "conv_left_eye", "conv_right_eye"],
 )
+_SPLITTING = Lock()  # tracking threads start together, and would each miss the cache
 
 
 class AttentionMesh(FaceMesh):
     def __init__(self) -> None:
-        trunk, heads, self._parts = _halves()
+        with _SPLITTING:
+            trunk, heads, self._parts = _halves()
         self._network, self._heads = LiteNetwork(trunk), LiteNetwork(heads)
 
     def _points(self, crop: np.ndarray) -> tuple[np.ndarray, float]:
@@ -35,7 +39,7 @@ class AttentionMesh(FaceMesh):
         frames = [_frame(points, part) for part in self._parts]
         refined = self._heads(*(_cropped(features, frame) for frame in frames))
         for part, frame, found in zip(self._parts, frames, refined, strict=True):
-            points[part["subset_idxs"], :2] = found.reshape(-1, 2) @ frame[:, :2].T + frame[:, 2]
+            points[part["subset_idxs"], :2] = transformed(found.reshape(-1, 2), frame)
         return points, float(presence[0])
 
 

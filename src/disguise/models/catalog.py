@@ -21,8 +21,8 @@ class Asset:
     package: Packaged | None = None
 
 
-def _mediapipe(name: str, sha256: str) -> Asset:
-    member = f"mediapipe/modules/{name.partition('_with_')[0]}/{name}.tflite"
+def _mediapipe(module: str, name: str, sha256: str) -> Asset:
+    member = f"mediapipe/modules/{module}/{name}.tflite"
     return Asset(f"{name}.tflite", "Apache-2.0", sha256, (), Packaged("mediapipe==0.10.21", member))
 
 
@@ -74,14 +74,19 @@ MODELS: dict[str, Asset] = {
         "onet", "165bfbe42940416ccfb977545cf0e976d5bf321f67083ae2aaaa5c764280118d"
     ),
     "face_mesh": _mediapipe(
-        "face_landmark", "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814"
+        "face_landmark",
+        "face_landmark",
+        "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814",
     ),
     "attention_mesh": _mediapipe(
+        "face_landmark",
         "face_landmark_with_attention",
         "e06a804e0144f9929eda782122916b35d60c697c3c9344013ca2bbe76a6ce2b4",
     ),
     "iris": _mediapipe(
-        "iris_landmark", "d1744d2a09c25f501d39eba4faff47e53ecca8852c5ce19bce8eeac39357521f"
+        "iris_landmark",
+        "iris_landmark",
+        "d1744d2a09c25f501d39eba4faff47e53ecca8852c5ce19bce8eeac39357521f",
     ),
     "dlib_resnet": _dlib(
         "dlib_face_recognition_resnet_model_v1",
