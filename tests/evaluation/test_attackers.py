@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from disguise.evaluation.attacks import attacks_table, headlines
+from disguise.evaluation.attacks import attacks_table, headlines, worst_from_originals
 from disguise.evaluation.best_frames import rank_k_table
 from disguise.evaluation.cohort import Cohort, Sitting
 from disguise.evaluation.recognition import frame_ranks, recognition_table
@@ -36,6 +36,10 @@ class MadeUp(Cohort):
             "shuffled": vectors(session, kind, count=len(noise)),
             "solid": vectors(sitting.subject, "photo room" if kind == "photos" else sitting.visit),
         }.get(method, face)
+        if method == "masked":
+            return unit(vectors("character") + 0.05 * (face + noise))
+        if method == "blank":
+            return vectors("character").repeat(len(noise), axis=0)
         return unit(noise if recogniser == "blind" else signal + 0.3 * noise)
 
 
@@ -80,6 +84,25 @@ def test_pooling_finds_what_single_frames_hide_and_becomes_the_headline(attacks)
 def test_a_disguised_gallery_breaks_a_disguise_that_only_recodes_the_face(attacks):
     rates = study(attacks, "recoded")["rank1_pct"]
     assert rates["single frame"] < 30 and rates["disguised gallery"] == 100
+
+
+def test_centring_finds_a_likeness_that_a_shared_character_drowns():
+    rates = study(attacks_table(cohort(methods=["masked"])), "masked")["rank1_pct"]
+    assert rates["single frame"] < 30 and rates["pooled"] < 30
+    assert rates["centred"] > 90 and rates["centred, pooled"] == 100
+
+
+@pytest.mark.parametrize("method", ["shuffled", "blank"])
+@pytest.mark.parametrize("subjects", [2, 5, 12])
+def test_centring_invents_no_likeness(method, subjects):
+    row = study(attacks_table(cohort(subjects, "ab", [method])), method).loc["centred"]
+    assert row["rank1_pct"] == pytest.approx(100 / subjects, rel=0.35)
+
+
+def test_the_best_attacker_with_real_faces_is_reported_beside_a_disguised_gallery(attacks):
+    assert headlines(attacks).set_index("method").loc["recoded", "attacker"] == "disguised gallery"
+    row = worst_from_originals(attacks).set_index("method").loc["recoded"]
+    assert row["rank1_pct"] < 35 and row["verdict"] == "not shown above chance"
 
 
 def test_each_subject_has_one_worst_attacker_for_each_method(attacks):

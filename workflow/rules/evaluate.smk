@@ -69,7 +69,7 @@ rule recognition_tables:
     resources:
         **needs(4000, minutes_an_hour=0.1),
     params:
-        version=1,
+        version=2,
         cohort=cohort,
     shell:
         "python -m disguise.stage recognition_tables --log {log:q} --cohort {params.cohort:q}"

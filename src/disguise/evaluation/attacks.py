@@ -35,17 +35,20 @@ def attacks_table(cohort: Cohort) -> pd.DataFrame:
             rows.append({"subject": subject, **keys, **_row(tried[tried["subject"] == subject])})
     table = pd.DataFrame(chain(whole, *each.values()))
     table["verdict"], table["note"] = zip(*map(_judged, _beside_originals(table)), strict=True)
-    # A high rate that means nothing must not hide a lower one that does.
-    order = table.assign(measured=table["verdict"] != UNMEASURABLE).sort_values(
-        ["measured", "rank1_pct"], ascending=False, kind="stable"
-    )
-    table.insert(4, "worst", ~order.duplicated(["subject", "method"]))
+    table.insert(4, "worst", ~_worst_first(table).duplicated(["subject", "method"]))
     return table
 
 
 def headlines(attacks: pd.DataFrame) -> pd.DataFrame:
     """The worst attacker of each method, over the whole study."""
     return attacks[attacks["worst"] & (attacks["subject"] == "")]
+
+
+def worst_from_originals(attacks: pd.DataFrame) -> pd.DataFrame:
+    """As `headlines`, among the attackers whose gallery shows real faces."""
+    names = [name for name, attacker in ATTACKERS.items() if not attacker.disguises_gallery]
+    rows = attacks[attacks["attacker"].isin(names) & (attacks["subject"] == "")]
+    return _worst_first(rows).drop_duplicates("method")
 
 
 def for_readers(attacks: pd.DataFrame) -> pd.DataFrame:
@@ -55,6 +58,13 @@ def for_readers(attacks: pd.DataFrame) -> pd.DataFrame:
 def subjects_worst(attacks: pd.DataFrame, methods: list[str]) -> pd.DataFrame:
     rows = attacks["worst"] & (attacks["subject"] != "") & attacks["method"].isin(methods)
     return attacks.loc[rows, ["subject", *KEYS, *SHOWN]].dropna(axis="columns", how="all")
+
+
+def _worst_first(table: pd.DataFrame) -> pd.DataFrame:
+    """A high rate that means nothing must not hide a lower one that does."""
+    return table.assign(measured=table["verdict"] != UNMEASURABLE).sort_values(
+        ["measured", "rank1_pct"], ascending=False, kind="stable"
+    )
 
 
 def _row(tried: pd.DataFrame) -> dict[str, object]:

@@ -18,8 +18,9 @@ TABLES = {
         "Attacks",
         "How often each attacker puts the right person first, given the true boxes, with a 95% "
         "interval over subjects, who each count equally. A pooling attacker averages a session's "
-        "frames into one probe. A disguised gallery has been through the same method. TAR is the "
-        "true-accept rate at 1% false accepts. The file attacks.csv also has each subject's rows.",
+        "frames into one probe. A centred attacker first takes away what the disguise gives every "
+        "subject. A disguised gallery has been through the same method. TAR is the true-accept "
+        "rate at 1% false accepts. The file attacks.csv also has each subject's rows.",
     ),
     "table1_detectors": Caption(
         "Table 1: detectors",

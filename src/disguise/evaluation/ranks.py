@@ -55,9 +55,3 @@ def rank(probes: np.ndarray, person: int, gallery: Gallery, random: np.random.Ge
         genuine=genuine[:, 0],
         impostors=impostors.astype(np.float32),
     )
-
-
-def pooled(vectors: np.ndarray) -> np.ndarray:
-    """One probe that stands for all of a session's."""
-    total = vectors.sum(axis=0, keepdims=True)
-    return total / np.linalg.norm(total)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from disguise.evaluation.attacks import ABOVE, NOT_ABOVE, headlines
+from disguise.evaluation.attacks import ABOVE, NOT_ABOVE, headlines, worst_from_originals
 from disguise.evaluation.behaviour import ALL_FRAMES
 from disguise.evaluation.conditions import ORIGINAL, SOLID
 from disguise.evaluation.galleries import SAME_VISIT
@@ -18,11 +18,15 @@ NOT_MEASURED = (
 
 def summary(tables: Mapping[str, pd.DataFrame], methods: list[str]) -> dict[str, list[str]]:
     worst = headlines(tables["attacks"]).set_index("method")
+    from_originals = worst_from_originals(tables["attacks"]).set_index("method")
     sessions = tables["sessions"]
     unreviewed = sessions.loc[sessions["status"] != "reviewed", "session"]
     return {
         "Who can still be recognised": [
-            *(_attack(method, worst.loc[method]) for method in methods),
+            *(
+                _attack(name, worst.loc[name]) + _runner_up(from_originals.loc[name])
+                for name in methods
+            ),
             *_control(worst),
         ],
         "What survived": [_survival(method, tables) for method in methods],
@@ -47,6 +51,17 @@ def _attack(method: str, row: pd.Series) -> str:
         return f"{sentence} Privacy is not measurable here: {row['note'].split('; ')[0]}."
     interval = f"95% interval {row['low_pct']:.0f} to {row['high_pct']:.0f}%"
     return f"{sentence} That is {row['verdict']} ({interval})."
+
+
+def _runner_up(row: pd.Series) -> str:
+    """A disguised gallery often wins on the room alone, which hides how much the face leaks."""
+    if row["worst"] or row["verdict"] not in (ABOVE, NOT_ABOVE):
+        return ""
+    return (
+        f" Comparing with real faces, the best attacker ({row['recogniser']}, {row['attacker']}) "
+        f"scored {row['rank1_pct']:.0f}%, which is {row['verdict']} "
+        f"({row['low_pct']:.0f} to {row['high_pct']:.0f}%)."
+    )
 
 
 def _control(worst: pd.DataFrame) -> Iterator[str]:

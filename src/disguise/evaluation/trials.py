@@ -1,5 +1,6 @@
 """Run an attacker against every session. A trial is one attempt to name a subject."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -9,8 +10,9 @@ import pandas as pd
 from disguise.evaluation.cohort import Cohort, Sitting
 from disguise.evaluation.conditions import ORIGINAL
 from disguise.evaluation.galleries import References
-from disguise.evaluation.ranks import Gallery, pooled, rank
+from disguise.evaluation.ranks import Gallery, rank
 from disguise.evaluation.statistics import accept_threshold
+from disguise.models.recognisers import unit
 
 RANKS = (1, 2, 5, 10)
 COLUMNS = ["session", "subject", "references", "identities", "images", "rank", "identity_rank"]
@@ -21,26 +23,55 @@ Target = tuple[dict[str, str], np.ndarray, int, Gallery]  # labels, probes, thei
 
 @dataclass(frozen=True)
 class Attacker:
-    pools: bool
-    disguises_gallery: bool
+    pools: bool = False
+    disguises_gallery: bool = False
+    centres: bool = False
 
 
 PAPERS_ATTACKER = "single frame"
 ATTACKERS = {
-    PAPERS_ATTACKER: Attacker(pools=False, disguises_gallery=False),
-    "pooled": Attacker(pools=True, disguises_gallery=False),
-    "disguised gallery": Attacker(pools=False, disguises_gallery=True),
+    PAPERS_ATTACKER: Attacker(),
+    "pooled": Attacker(pools=True),
+    "centred": Attacker(centres=True),
+    "centred, pooled": Attacker(pools=True, centres=True),
+    "disguised gallery": Attacker(disguises_gallery=True),
     "disguised gallery, pooled": Attacker(pools=True, disguises_gallery=True),
 }
 
 
 def attack(cohort: Cohort, method: str, recogniser: str, attacker: Attacker) -> pd.DataFrame:
+    def embeddings(sitting: Sitting) -> np.ndarray:
+        return cohort.embeddings(sitting.session, method, recogniser, "probes")
+
+    shared = _others_means(cohort.sittings, embeddings) if attacker.centres else {}
+
     def probes(sitting: Sitting) -> np.ndarray:
-        vectors = cohort.embeddings(sitting.session, method, recogniser, "probes")
-        return pooled(vectors) if attacker.pools and len(vectors) else vectors
+        vectors = embeddings(sitting)
+        if not len(vectors):
+            return vectors
+        if sitting.subject in shared:
+            vectors = vectors - shared[sitting.subject]
+        return unit(vectors.sum(axis=0, keepdims=True) if attacker.pools else vectors)
 
     references = References(cohort, method if attacker.disguises_gallery else ORIGINAL, recogniser)
     return trials(targets(cohort, references, probes))
+
+
+def _others_means(
+    sittings: list[Sitting], embeddings: Callable[[Sitting], np.ndarray]
+) -> dict[str, np.ndarray]:
+    """For each subject, the mean probe of all the others: what the disguise gives everybody.
+
+    Left in, it makes every probe point at whoever most resembles the character.
+    """
+    sessions = defaultdict(list)
+    for sitting in sittings:
+        if len(vectors := embeddings(sitting)):
+            sessions[sitting.subject].append(vectors.mean(axis=0, dtype=float))
+    if len(sessions) < 2:
+        return {}
+    means = np.array([np.mean(own, axis=0) for own in sessions.values()])
+    return dict(zip(sessions, (means.sum(axis=0) - means) / (len(means) - 1), strict=True))
 
 
 def targets(
