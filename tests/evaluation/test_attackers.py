@@ -5,9 +5,11 @@ import pandas as pd
 import pytest
 
 from disguise.evaluation.attacks import attacks_table, headlines, worst_from_originals
+from disguise.evaluation.behaviour import ALL_FRAMES
 from disguise.evaluation.best_frames import rank_k_table
 from disguise.evaluation.cohort import Cohort, Sitting
 from disguise.evaluation.recognition import frame_ranks, recognition_table
+from disguise.evaluation.summary import summary
 from disguise.files import digest
 from disguise.models.recognisers import unit
 
@@ -103,6 +105,21 @@ def test_the_best_attacker_with_real_faces_is_reported_beside_a_disguised_galler
     assert headlines(attacks).set_index("method").loc["recoded", "attacker"] == "disguised gallery"
     row = worst_from_originals(attacks).set_index("method").loc["recoded"]
     assert row["rank1_pct"] < 35 and row["verdict"] == "not shown above chance"
+
+
+def test_the_summary_names_a_second_attacker_only_beside_a_disguised_gallery(attacks):
+    unread = pd.DataFrame(
+        {"frames": ALL_FRAMES, "method": attacks["method"].unique(), "agreement_pct": np.nan}
+    )
+    sessions = pd.DataFrame({"session": ["0a"], "status": "reviewed"})
+    tables = {"attacks": attacks, "sessions": sessions, "expression": unread, "table6_gaze": unread}
+    recoded, untouched, *_ = summary(tables, ["recoded", "untouched"])[
+        "Who can still be recognised"
+    ]
+    best = worst_from_originals(attacks).set_index("method").loc["recoded"]
+    assert "(sharp, disguised gallery) named the subject 100% of the time" in recoded
+    assert f"(sharp, {best['attacker']}) scored {best['rank1_pct']:.0f}%, which is not" in recoded
+    assert "Comparing with real faces" not in untouched
 
 
 def test_each_subject_has_one_worst_attacker_for_each_method(attacks):
