@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from disguise.methods.autoencoder.geometry import mirrored, training_masks
+from disguise.models.crops import transformed
 
 FLIP_CHANCE = 0.4
 
@@ -42,7 +43,7 @@ def training_pair(
         image, matrix, (side, side), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
     if how.moves_target:
-        image, points = moved, points @ matrix[:, :2].T + matrix[:, 2]
+        image, points = moved, transformed(points, matrix)
     return _warped(moved, how.warp, rng).astype(np.float32) / 255, training_target(image, points)
 
 
