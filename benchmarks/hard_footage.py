@@ -11,14 +11,21 @@ from pathlib import Path
 
 import pandas as pd
 from leaks import judge
+from room_scenes import make_room_scene
 from running import new_study, snakemake, timed
 from scenes import FRAMES, heads, make_scene
 
 from disguise.video.decode import Video
 from disguise.video.write import write_video
 
+# `solid` hides the same boxes, and draws nothing that the judge could take for the real face.
+METHODS = ["mesh", "solid"]
 PANS = (0, 30, 60, 90)
 FRAMES_A_PAN = 8
+COUNTS = {
+    "leaks": f"Frames with an eye or a mouth like the original's, of {FRAMES} a scene:",
+    "copied": "Those in which it is about as near as in an untouched copy:",
+}
 # The judge compares pixels, so deface must keep the picture's size and encode as finely as we do.
 DEFACE_ENCODING = json.dumps(
     {
@@ -37,6 +44,7 @@ def main() -> None:
     parser.add_argument("--deface", type=Path, help="its command, from an environment of its own")
     parser.add_argument("--first-seed", type=int, default=60)
     parser.add_argument("--scenes", type=int, default=20)
+    parser.add_argument("--rooms", action="store_true", help="the scenes of room_scenes.py")
     given = parser.parse_args()
 
     frontal = [heads(clip, 12) for clip in sorted(given.data.glob("grid/*/1.*"))]
@@ -45,20 +53,27 @@ def main() -> None:
         for d in sorted(given.data.glob("head-poses/*/"))
     ]
     seeds = range(given.first_seed, given.first_seed + given.scenes)
-    scenes = {seed: make_scene(seed, frontal, turning) for seed in seeds}
+    if given.rooms:  # the London Set has the skin tones that GRID lacks
+        people = frontal + [
+            heads(photo) for photo in sorted(given.data.glob("london/*/smiling.jpg"))
+        ]
+        scenes = {seed: make_room_scene(seed, people) for seed in seeds}
+    else:
+        scenes = {seed: make_scene(seed, frontal, turning) for seed in seeds}
     study = given.work
     if not study.exists():
         study.mkdir(parents=True)
         for seed, (_, scene) in scenes.items():
             scene.write(study / f"{seed}.mp4", seed)
-        new_study(study, [{"session": s, "video": f"{s}.mp4"} for s in seeds], methods=["mesh"])
+        new_study(study, [{"session": s, "video": f"{s}.mp4"} for s in seeds], methods=METHODS)
     timed(snakemake("videos"), study)
 
     rows = []
     for seed, (kind, scene) in scenes.items():
         source = Video.open(study / f"{seed}.mp4")
         # The judge must see every face of an untouched copy, or its zeros mean nothing.
-        outputs = {"untouched": f"{seed}.copy.mp4", "mesh": f"results/videos/{seed}/mesh.mp4"}
+        outputs = {"untouched": f"{seed}.copy.mp4"}
+        outputs |= {method: f"results/videos/{seed}/{method}.mp4" for method in METHODS}
         if not (study / outputs["untouched"]).exists():
             write_video(source.pictures(), source, study / outputs["untouched"])
         if given.deface:
@@ -67,13 +82,17 @@ def main() -> None:
                 options = ["-o", outputs["deface"], "--ffmpeg-config", DEFACE_ENCODING]
                 timed([given.deface, f"{seed}.mp4", *options], study)
         for tool, output in outputs.items():
-            leaks, needless = judge(scene, source.path, study / output)
-            rows.append({"kind": kind, "tool": tool, "leaks": len(leaks), "needless": needless})
-            if leaks and tool == "mesh":
-                print(f"Seed {seed} ({kind}) shows a face in frames {leaks}")
+            found = judge(scene, source.path, study / output, study / outputs["untouched"])
+            counts = {"leaks": len(found.leaks), "copied": len(found.copied)}
+            rows.append({"kind": kind, "tool": tool, "needless": found.needless, **counts})
+            if found.leaks and tool in METHODS:
+                print(f"Seed {seed} ({kind}), {tool}: frames {found.leaks}, copied {found.copied}")
     table = pd.DataFrame(rows)
-    print(f"Frames that show a face, of {FRAMES} a scene:")
-    print(table.pivot_table("leaks", "kind", "tool", "sum", margins=True).iloc[:, :-1].to_string())
+    for count, title in COUNTS.items():
+        print(title)
+        print(
+            table.pivot_table(count, "kind", "tool", "sum", margins=True).iloc[:, :-1].to_string()
+        )
     print("Per cent of the picture changed needlessly:")
     print((table.groupby("tool")["needless"].mean() * 100).round(2).to_string())
 

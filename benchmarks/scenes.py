@@ -43,6 +43,8 @@ class Actor:
     heights: list[float]
     rolls: list[float] = field(default_factory=lambda: [0])
     crossed_by: tuple[int, int, int] | None = None  # the colour of a hand, or of hair
+    light: float = 1
+    opacity: float = 1
 
     def pose(self, time: float) -> tuple[complex, complex]:
         """The face's centre, and its height and roll as one complex factor."""
@@ -64,9 +66,10 @@ class Actor:
                 ends = (x + 16 * finger, 95 + 5 * abs(finger)), (x + 12 * finger, SPRITE)
                 cv2.line(sprite, *ends, self.crossed_by, 13, cv2.LINE_AA)
         outline = cv2.ellipse(np.zeros(sprite.shape[:2], "f4"), ((120, 112), (150, 200), 0), 1, -1)
-        alpha = cv2.GaussianBlur(outline, None, 3)[..., None]
+        alpha = cv2.GaussianBlur(outline, None, 3)[..., None] * self.opacity
         centre, size = self.pose(number)
-        layer = cv2.GaussianBlur(np.dstack([sprite * alpha, alpha]), None, 0.35 * FACE / abs(size))
+        layer = np.dstack([sprite * alpha * self.light, alpha])
+        layer = cv2.GaussianBlur(layer, None, 0.35 * FACE / abs(size))
         reach = int(abs(size)) + 40
         left, top = (max(0, int(value) - reach) for value in (centre.real, centre.imag))
         view = image[top : top + 2 * reach, left : left + 2 * reach]
@@ -78,7 +81,7 @@ class Actor:
                 shift = centre - turn * complex(SPRITE, SPRITE) / 2 - complex(left, top)
                 matrix = [[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]]
                 total += cv2.warpAffine(layer, np.array(matrix), view.shape[1::-1]) / len(SHUTTER)
-            view[:] = view * (1 - total[..., 3:]) + total[..., :3]
+            view[:] = np.minimum(view * (1 - total[..., 3:]) + total[..., :3], 255)
 
 
 @dataclass
@@ -91,12 +94,16 @@ class Scene:
         wall = room(rng, WIDTH, HEIGHT)
         grain = rng.normal(0, 3, (2 * HEIGHT, WIDTH, 3)).round().astype(np.int16)
         for number in range(FRAMES):
-            image = wall.copy()
-            for actor in self.actors:
-                if actor.present(number):
-                    actor.draw(image, number)
+            image = self.stage(wall.copy(), number)
             noise = grain[rng.integers(HEIGHT) :][:HEIGHT]
             yield cv2.addWeighted(image, self.light, noise, 1, 0, dtype=cv2.CV_8U)
+
+    def stage(self, image: np.ndarray, number: int) -> np.ndarray:
+        """Put the people into a picture of the empty room."""
+        for actor in self.actors:
+            if actor.present(number):
+                actor.draw(image, number)
+        return image
 
     def write(self, path: Path, seed: int) -> Path:
         with av.open(str(path), "w") as output:
