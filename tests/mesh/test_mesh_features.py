@@ -8,6 +8,7 @@ import pytest
 from mesh_support import AT_REST, EYES_OPEN, SMILING, box_of, drawn, face_in, still, swap_for
 from support import ACTOR, LEAVING, SHARED, needs_shared
 
+from disguise.boxes import around, padded
 from disguise.methods.mesh.character import Character
 from disguise.methods.mesh.cues import TEETH_CUES
 from disguise.methods.mesh.fitting import fit
@@ -83,6 +84,35 @@ def test_dark_skin_does_not_dim_the_eyes_and_teeth_but_a_dim_room_does():
     usual, dark, dim = (fit(np.array([r]), Character.shipped(), 1).gain for r in (row, dark, dim))
     assert dark.mean() > 1.15 * dim.mean()
     assert dim.mean() < 0.7 * usual.mean()
+
+
+@pytest.mark.parametrize("light", [0.15, 0.3])
+def test_eyes_do_not_glow_against_a_window(light):
+    image = still(ACTOR, EYES_OPEN)
+    box = box_of(image)
+    x1, y1, x2, y2 = padded(box, 0.3).clip(0).astype(int)
+    backlit = np.full_like(image, 245)
+    backlit[y1:y2, x1:x2] = image[y1:y2, x1:x2] * light
+    face = face_in(backlit, box)
+    eyes = posed(face.landmarks["shape"][EYES.ravel()], face.landmarks["pose"])[:, :2]
+    x1, y1, x2, y2 = around(eyes).astype(int)
+    swapped = drawn(swap_for(face), backlit, face).bgr()
+    before, after = (each[y1:y2, x1:x2].mean(axis=2).max() for each in (backlit, swapped))
+    assert 0.7 * before < after < 1.5 * before
+
+
+@pytest.mark.parametrize("match_tone", [0, 1])
+def test_the_face_has_colour_only_if_the_footage_has(match_tone):
+    image = still(LEAVING, SMILING)
+    grey = np.dstack([cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)] * 3)
+    colours = []
+    for each in (grey, image):
+        face = face_in(each)
+        x1, y1, x2, y2 = padded(face.box, -0.2).astype(int)
+        swapped = drawn(swap_for(face, match_tone=match_tone), each, face).bgr()
+        colours.append(np.ptp(swapped[y1:y2, x1:x2], axis=2))
+    assert colours[0].max() <= 3
+    assert colours[1].mean() > 20
 
 
 def test_lips_just_parted_show_darkness_and_no_tongue():

@@ -15,6 +15,8 @@ from disguise.methods.mesh.rig import neutral_face
 SAMPLES = 2000
 STUDIO_WHITE, STUDIO_BLACK = 235, 12  # in the photographs that the characters come from
 DRAWN_EYE_WHITE = 170
+MAX_GLOW = 1.5  # drawn eyes' white over the filmed one; evenly lit faces stay under it
+GREY_SKIN = (0.04, 0.15)  # the spread of its BGR over their mean: grey, and in colour
 MAX_BLACK = 0.6  # of the skin's level: a room with nothing dark in it is not a fog
 
 
@@ -30,6 +32,11 @@ class Fitting:
     black: np.ndarray
     blur: np.ndarray
     grain: np.ndarray
+
+    @property
+    def saturation(self) -> float:
+        """0 for monochrome footage, and 1 once the skin shows any colour to speak of."""
+        return float(np.interp(np.ptp(self.skin) / self.skin.mean(), GREY_SKIN, [0, 1]))
 
     def save(self, path: Path) -> None:
         with atomic(path) as scratch:
@@ -61,6 +68,9 @@ def fit(track: np.ndarray, character: Character, match_tone: float) -> Fitting:
     # Dark skin is no dim light, and the whites of the eyes tell the two apart.
     by_eyes = gain / gain.mean() * (scene[4] - black) / DRAWN_EYE_WHITE
     gain = np.maximum(shared, by_eyes).clip(max=1.2)
+    # Against a window the room's white says nothing of the light on the face.
+    brightest = MAX_GLOW * (max(scene[4], tone.mean()) - black) / DRAWN_EYE_WHITE
+    gain *= min(1, brightest / max(gain.mean(), 1e-6))
     return Fitting(
         character.shape, character.textures, neutral, cues, skin, tone, gain, black, *scene[5:]
     )

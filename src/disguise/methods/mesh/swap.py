@@ -33,6 +33,7 @@ PADDING, TURNED_PADDING, PADDING_PIXELS = 0.03, 0.07, 1
 FOREHEAD = 0.07  # face widths added above the mesh, which stops short of the hair
 MAX_DRAWN_WIDTH = 200  # a larger face is drawn at this width and enlarged, as its texture would be
 NOISE_SIDE, NOISE_SHIFT = 512, 256
+LUMA = (0.114, 0.587, 0.299)  # BGR
 
 
 class MeshSwap:
@@ -41,6 +42,9 @@ class MeshSwap:
     def __init__(self, fitting: Fitting) -> None:
         self._fitting = fitting
         self._features = Features(lambda colours: fitting.black + colours * fitting.gain)
+        grey = np.tile(LUMA, (3, 1))
+        self._fading = grey + fitting.saturation * (np.eye(3) - grey)
+        self._tone = self._fading @ fitting.tone
         self._skin = cache(lambda level: Skin(fitting, 2 ** (level / 4)))
         noise = np.random.default_rng(0).standard_normal((NOISE_SIDE, NOISE_SIDE), np.float32)
         self._noise = cv2.merge([noise * np.float32(fitting.grain)] * 3)
@@ -75,7 +79,7 @@ class MeshSwap:
         pose[:2, 3] -= x1, y1
         image = self._character(look, pose, row, x2 - x1, y2 - y1)
         edge = Edge(centre - (x1, y1), wiped, own, pose)
-        image, alpha = edge.blended(image, picture.bgr(region), fitting.tone)
+        image, alpha = edge.blended(image, picture.bgr(region), self._tone)
         image += self._grain(face.frame, x2 - x1, y2 - y1)
         picture.paste(region, cv2.convertScaleAbs(np.maximum(image, 0, out=image)), alpha)
 
@@ -97,7 +101,7 @@ class MeshSwap:
         light = row["light"].astype(np.float32)
         across = (where[..., 0].clip(0.2, 0.8) - 0.5) / np.ptp(mean.layout[OVAL, 0])
         gain = cv2.exp(across * light[3] + np.log(light[:3] / fitting.skin).mean())
-        image *= cv2.merge([gain] * 3)
+        image = cv2.transform(image * cv2.merge([gain] * 3), self._fading)
         blur = np.sqrt(max(0.1, float(fitting.blur * zoom) ** 2 - 0.8))
         image = cv2.GaussianBlur(image, (5, 5), min(blur, 0.003 * size + 0.3))
         return image if zoom == 1 else cv2.resize(image, (width, height))
