@@ -12,6 +12,8 @@ from footage import QUALITIES, RATE, SCENES, write_footage
 from running import new_study, snakemake, timed
 
 SECONDS = 30
+# deface prefers onnxruntime if that is installed, which is slower here and would flatter us.
+DEFACE_OPTIONS = ["--scale", "640x360", "--backend", "opencv"]
 
 
 def main() -> None:
@@ -37,7 +39,7 @@ def main() -> None:
             "re-encode": ["ffmpeg", "-i", video, *x264, "copy.mp4"],
         }
         if given.deface:
-            commands["deface"] = [given.deface, video, "--scale", "640x360", "-o", "deface.mp4"]
+            commands["deface"] = [given.deface, video, *DEFACE_OPTIONS, "-o", "deface.mp4"]
         rates = {name: SECONDS * RATE / timed(command, study) for name, command in commands.items()}
         for name, rate in rates.items():
             print(f"{scene}: {name} {rate:.1f} frames/s; mesh is {rates['mesh'] / rate:.2f} of it")
