@@ -7,9 +7,10 @@ from scipy.spatial.transform import Rotation
 from disguise.methods.mesh import geometry
 from disguise.methods.mesh.character import Character
 from disguise.methods.mesh.cues import CUES, FURROW
+from disguise.methods.mesh.edge import Edge
 from disguise.methods.mesh.geometry import IRISES, LOWER_LIDS, UPPER_LIDS, posed, template
 from disguise.methods.mesh.raster import texture_map
-from disguise.methods.mesh.rays import outline, ray_ends
+from disguise.methods.mesh.rays import RAYS, outline, ray_ends
 from disguise.methods.mesh.rig import at_rest, brow_changes, neutral_face, retarget
 from disguise.methods.mesh.sighting import SIGHTING
 from disguise.methods.mesh.smoothing import BLOCK, drop_glimpses, smooth
@@ -134,3 +135,14 @@ def test_a_glimpse_between_two_covers_is_covered_too():
     track["pose"][[20, 22], :, :3] = 100 * Rotation.from_euler("y", 70, degrees=True).as_matrix()
     drop_glimpses(track, np.arange(40), 30)
     assert np.flatnonzero(~track["seen"]).tolist() == [10, 11, 12, 13, 21]
+
+
+def test_a_lock_of_hair_at_the_rim_does_not_streak_the_forehead():
+    skin, reach = np.full(3, 200.0), np.full(RAYS, 110.0)
+    patch = np.full((240, 240, 3), 200, np.uint8)
+    patch[:10, 113:128] = 0
+    pose = np.eye(3, 4) * 200 / geometry.face_width(np.eye(3, 4))
+    edge = Edge(np.array([120.0, 120.0]), reach, reach, pose)
+    image, _ = edge.blended(np.full(patch.shape, 200, np.float32), patch, skin)
+    assert image[10, 120].max() < 60, "no seam where the lock meets the wipe"
+    assert image[24, 120].min() > 125

@@ -14,6 +14,7 @@ from disguise.methods.mesh.rays import Rays, around_the_rim, facing
 
 FEATHER, FOREHEAD_FEATHER = 0.04, 0.16  # face widths
 SHADING_DEPTH = 0.12  # face widths over which the rim takes on the skin beyond it
+STREAK_DEPTH = 0.05  # face widths over which a lock of hair fades into its neighbours
 SKIN_HUE, SKIN_LEVEL = 0.25, 0.7  # in logs: a colour this near the drawn skin's is skin too
 
 
@@ -40,10 +41,18 @@ class Edge:
         feather = width * (FEATHER + (FOREHEAD_FEATHER - FEATHER) * facing(up) ** 3)
         opacity = ((rays.spread(self.own) - rays.distance) / rays.spread(feather)).clip(0, 1)
         opacity *= opacity * (3 - 2 * opacity)
-        wipe = ((rays.spread(self.wiped + 2) - rays.distance) / 2).clip(0, 1)
-        alpha = 1 - (1 - opacity) * (1 - wipe)
-        backdrop = rays.spread(around_the_rim(beyond, 0.7))
+        inside = (rays.spread(self.wiped + 2) - rays.distance).clip(min=0)
+        alpha = 1 - (1 - opacity) * (1 - (inside / 2).clip(max=1))
+        backdrop = _backdrop(rays, beyond, facing(up), inside / width)
         return cv2.blendLinear(character, backdrop, opacity, alpha - opacity), alpha
+
+
+def _backdrop(rays: Rays, beyond: np.ndarray, upward: np.ndarray, depth: np.ndarray) -> np.ndarray:
+    """Colours carried inwards. They spread sideways on the forehead, or hair would streak it."""
+    sharp = around_the_rim(beyond, 0.7)
+    soft = sharp + (around_the_rim(beyond, 5) - sharp) * upward[:, None] ** 2
+    nearness = cv2.exp(depth / -STREAK_DEPTH)
+    return cv2.blendLinear(rays.spread(sharp), rays.spread(soft), nearness, 1 - nearness)
 
 
 def _shading(drawn: np.ndarray, real: np.ndarray) -> np.ndarray:
