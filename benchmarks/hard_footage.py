@@ -9,12 +9,16 @@ import argparse
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
-from leaks import judge
+from leaks import judge, passing
 from room_scenes import make_room_scene
 from running import new_study, snakemake, timed
 from scenes import FRAMES, heads, make_scene
 
+from disguise import paths
+from disguise.methods.registry import METHODS as DISGUISES
+from disguise.methods.render import Renderer
 from disguise.video.decode import Video
 from disguise.video.write import write_video
 
@@ -22,10 +26,6 @@ from disguise.video.write import write_video
 METHODS = ["mesh", "solid"]
 PANS = (0, 30, 60, 90)
 FRAMES_A_PAN = 8
-COUNTS = {
-    "leaks": f"Frames with an eye or a mouth like the original's, of {FRAMES} a scene:",
-    "copied": "Those in which it is about as near as in an untouched copy:",
-}
 # The judge compares pixels, so deface must keep the picture's size and encode as finely as we do.
 DEFACE_ENCODING = json.dumps(
     {
@@ -35,6 +35,14 @@ DEFACE_ENCODING = json.dumps(
         "output_params": ["-crf", "20"],
     }
 )
+
+
+def mesh_renderer(study: Path, seed: int) -> Renderer:
+    faces, fitting, track = (
+        study / pattern.format(session=seed)
+        for pattern in (paths.FACES, paths.MESH_FITTING, paths.MESH_TRACK)
+    )
+    return Renderer(pd.read_parquet(faces), DISGUISES["mesh"](fitting), np.load(track))
 
 
 def main() -> None:
@@ -82,17 +90,16 @@ def main() -> None:
                 options = ["-o", outputs["deface"], "--ffmpeg-config", DEFACE_ENCODING]
                 timed([given.deface, f"{seed}.mp4", *options], study)
         for tool, output in outputs.items():
-            found = judge(scene, source.path, study / output, study / outputs["untouched"])
-            counts = {"leaks": len(found.leaks), "copied": len(found.copied)}
-            rows.append({"kind": kind, "tool": tool, "needless": found.needless, **counts})
-            if found.leaks and tool in METHODS:
-                print(f"Seed {seed} ({kind}), {tool}: frames {found.leaks}, copied {found.copied}")
+            leaks, needless = judge(scene, source.path, study / output)
+            rows.append({"kind": kind, "tool": tool, "leaks": len(leaks), "needless": needless})
+            if leaks and tool in METHODS:
+                print(f"Seed {seed} ({kind}): {tool} is like the real face in frames {leaks}")
+            if leaks and tool == "mesh":
+                real = passing(scene, source.path, mesh_renderer(study, seed), leaks)
+                print(f"  Real pixels pass in {len(real)} of them: {real}")
     table = pd.DataFrame(rows)
-    for count, title in COUNTS.items():
-        print(title)
-        print(
-            table.pivot_table(count, "kind", "tool", "sum", margins=True).iloc[:, :-1].to_string()
-        )
+    print(f"Frames with an eye or a mouth like the original's, of {FRAMES} a scene:")
+    print(table.pivot_table("leaks", "kind", "tool", "sum", margins=True).iloc[:, :-1].to_string())
     print("Per cent of the picture changed needlessly:")
     print((table.groupby("tool")["needless"].mean() * 100).round(2).to_string())
 
