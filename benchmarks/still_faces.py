@@ -18,7 +18,7 @@ from disguise.tracking.detectors import detect
 from disguise.video.decode import Video
 
 HEIGHTS = (26, 32, 40, 55, 80, 110)  # a face 26 pixels high is 20 wide
-SEEDS, FRAMES = range(24), 25
+SEEDS, FRAMES = range(1000, 1096), 25  # tune on other seeds
 SEATS = [complex(96 + 192 * column, 90 + 180 * row) for column, row in product(range(5), range(3))]
 
 
@@ -41,7 +41,7 @@ def main() -> None:
 
     rows = []
     for seed in SEEDS:
-        rng, light = np.random.default_rng(seed), 1 if seed % 3 else 0.3
+        rng, light = np.random.default_rng(seed), 1 if seed % 2 else 0.3
         actors = [
             Actor(
                 people[rng.integers(len(people))][:1],

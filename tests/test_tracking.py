@@ -87,6 +87,23 @@ def test_a_glimpse_between_two_turns_survives_a_misjudged_roll(tmp_path, monkeyp
     assert np.degrees(found["roll"].to_numpy()) % 360 == pytest.approx(list(rolls.values()), abs=20)
 
 
+@pytest.mark.parametrize("roll", [90, 135, 180])
+def test_a_still_rolled_face_is_kept_though_the_network_is_only_half_sure(
+    tmp_path, monkeypatch, roll
+):
+    faces = search.Looker._faces
+
+    def unsure(*arguments):
+        rolled = [face for face in faces(*arguments) if abs(face.roll) > 1]
+        return [replace(face, score=min(face.score, 0.5)) for face in rolled]
+
+    monkeypatch.setattr(search.Looker, "_faces", unsure)
+    image = np.full((128, 128, 3), 180, np.uint8)
+    Actor(heads(clip(CARPHONE), 1), [0], [64 + 64j], [48], [roll]).draw(image, 0)
+    found = detect(Video.open(write_clip(tmp_path / "a.mp4", [image], 60)), Detection())
+    assert len(found.query("x1 < 64 < x2 and y1 < 64 < y2")) == 1
+
+
 @pytest.mark.parametrize("apart", [75, 110, 150])
 def test_a_face_is_kept_when_its_neighbour_vanishes(tmp_path, apart):
     stays, goes = heads(clip(CARPHONE), 4), heads(clip(LEAVING), 6)

@@ -36,7 +36,7 @@ TICK_TURNS = (0, 1, 0, 3, 0, 2)
 VIEWS = ((4, 96), (1, 16))
 SAME_PLACE = 0.3  # face sizes
 KEPT_SHARE = 0.6  # of the threshold, for a face that is already known
-CONFIRMED = 0.2  # above the threshold, for a face that only a closer look shows
+CONFIRMED = 0.1  # above the threshold, for a face that only a closer look shows
 
 
 class BlockSearch:
