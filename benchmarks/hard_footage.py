@@ -37,6 +37,11 @@ DEFACE_ENCODING = json.dumps(
 )
 
 
+def turning_heads(person: Path) -> list[np.ndarray]:
+    photos = (person / f"series1_tilt+0_pan+{pan}.jpg" for pan in PANS)
+    return [head for photo in photos for head in heads(photo) * FRAMES_A_PAN]
+
+
 def mesh_renderer(study: Path, seed: int) -> Renderer:
     faces, fitting, track = (
         study / pattern.format(session=seed)
@@ -56,10 +61,6 @@ def main() -> None:
     given = parser.parse_args()
 
     frontal = [heads(clip, 12) for clip in sorted(given.data.glob("grid/*/1.*"))]
-    turning = [
-        [head for pan in PANS for head in heads(d / f"series1_tilt+0_pan+{pan}.jpg") * FRAMES_A_PAN]
-        for d in sorted(given.data.glob("head-poses/*/"))
-    ]
     seeds = range(given.first_seed, given.first_seed + given.scenes)
     if given.rooms:  # the London Set has the skin tones that GRID lacks
         people = frontal + [
@@ -67,6 +68,7 @@ def main() -> None:
         ]
         scenes = {seed: make_room_scene(seed, people) for seed in seeds}
     else:
+        turning = [turning_heads(person) for person in sorted(given.data.glob("head-poses/*/"))]
         scenes = {seed: make_scene(seed, frontal, turning) for seed in seeds}
     study = given.work
     if not study.exists():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
-from scenes import FRAMES, HEIGHT, MIDDLE, SHUTTER, WIDTH, Actor, Scene
+from scenes import FRAMES, HEIGHT, MIDDLE, SHUTTER, WIDTH, Actor, Scene, in_picture
 
 TABLE = (70, 110, 150)
 
@@ -28,8 +28,7 @@ class Knocked(Scene):
 
     def faces(self, number: int) -> Iterator[tuple[np.ndarray, float]]:
         for points, height in super().faces(number):
-            moved = points + self._offset(number)
-            yield moved[((moved >= 0) & (moved < (WIDTH, HEIGHT))).all(axis=1)], height
+            yield in_picture(points + self._offset(number)), height
 
 
 @dataclass

@@ -33,6 +33,10 @@ def heads(source: Path, count: int = 40) -> list[np.ndarray]:
     ]
 
 
+def in_picture(points: np.ndarray) -> np.ndarray:
+    return points[((points >= 0) & (points < (WIDTH, HEIGHT))).all(axis=1)]
+
+
 @dataclass
 class Actor:
     """Moves through key poses. `heights` are the face's, in pixels; `rolls` are in degrees."""
@@ -121,7 +125,7 @@ class Scene:
             if actor.present(number):
                 centre, size = actor.pose(number)
                 points = (centre + FEATURES * size).view(float).reshape(-1, 2)
-                yield points[((points >= 0) & (points < (WIDTH, HEIGHT))).all(axis=1)], abs(size)
+                yield in_picture(points), abs(size)
 
 
 def make_scene(

@@ -24,7 +24,7 @@ from disguise.methods.mesh.rays import outline, ray_ends
 from disguise.methods.mesh.rig import Look, brow_changes, retarget
 from disguise.methods.mesh.sighting import MAX_TURN, MIN_WIDTH, Frame, Tracker
 from disguise.methods.mesh.skin import Skin
-from disguise.video.picture import Picture
+from disguise.video.picture import BT601, RED_BLUE_WEIGHTS, Picture
 
 MAX_MARGIN = 0.15  # of the box's size
 MAX_OVERHANG = 0.15  # of the box's size: how far its inscribed ellipse may pass the wiped area
@@ -33,7 +33,6 @@ PADDING, TURNED_PADDING, PADDING_PIXELS = 0.03, 0.07, 1
 FOREHEAD = 0.07  # face widths added above the mesh, which stops short of the hair
 MAX_DRAWN_WIDTH = 200  # a larger face is drawn at this width and enlarged, as its texture would be
 NOISE_SIDE, NOISE_SHIFT = 512, 256
-LUMA = (0.114, 0.587, 0.299)  # BGR
 
 
 class MeshSwap:
@@ -42,7 +41,8 @@ class MeshSwap:
     def __init__(self, fitting: Fitting) -> None:
         self._fitting = fitting
         self._features = Features(lambda colours: fitting.black + colours * fitting.gain)
-        grey = np.tile(LUMA, (3, 1))
+        red, blue = RED_BLUE_WEIGHTS[BT601]
+        grey = np.tile([blue, 1 - red - blue, red], (3, 1))
         self._fading = grey + fitting.saturation * (np.eye(3) - grey)
         self._tone = self._fading @ fitting.tone
         self._skin = cache(lambda level: Skin(fitting, 2 ** (level / 4)))
