@@ -23,11 +23,12 @@ SEATS = [complex(96 + 192 * column, 90 + 180 * row) for column, row in product(r
 
 
 def is_found(actor: Actor, detections: pd.DataFrame) -> bool:
-    """Whether a box holds the middle of the face in every frame."""
-    middle = np.array(actor.places[:1]).view(float)
-    boxes = detections[CORNERS].to_numpy()
-    holds = ((boxes[:, :2] < middle) & (boxes[:, 2:] > middle)).all(axis=1)
-    return detections["frame"][holds].nunique() == FRAMES
+    """Whether a box holds the middle of the face in every frame that shows it."""
+    shown = detections[detections["frame"].between(*actor.frames)]
+    middles = np.array([actor.pose(n)[0] for n in shown["frame"]], complex).view(float)
+    boxes, middles = shown[CORNERS].to_numpy(), middles.reshape(-1, 2)
+    holds = ((boxes[:, :2] < middles) & (boxes[:, 2:] > middles)).all(axis=1)
+    return shown["frame"][holds].nunique() == np.ptp(actor.frames) + 1
 
 
 def main() -> None:
@@ -45,7 +46,7 @@ def main() -> None:
         actors = [
             Actor(
                 people[rng.integers(len(people))][:1],
-                [0, FRAMES],
+                [0, FRAMES - 1],
                 [seat + complex(*rng.uniform(-10, 10, 2))],
                 [rng.choice(HEIGHTS)],
                 [rng.uniform(0, 360)],

@@ -10,6 +10,9 @@ SHRINK = 4
 QUIET_FRAMES = 4
 CHROMA_GAIN = 2  # skin differs from a wall of the same brightness by few levels of colour
 LEVELS = (5, 14)  # the least change that counts, in a dim picture and in a contrasty one
+# Dark skin differs from a dark wall by few levels, so those are spread over the whole range.
+SPREAD = np.interp(np.arange(256), [16, 56, 235], [0, 80, 255]).astype(np.uint8)
+SHADOW = int(SPREAD[60])  # below it the detector needs a brighter view
 
 
 def _square(side: int) -> np.ndarray:
@@ -23,7 +26,7 @@ def thumbnail(picture: Picture) -> np.ndarray:
     planes = (half, picture.u, picture.v)
     y, u, v = (cv2.resize(plane, size, interpolation=cv2.INTER_AREA) for plane in planes)
     u, v = (cv2.addWeighted(c, CHROMA_GAIN, c, 0, 128 * (1 - CHROMA_GAIN)) for c in (u, v))
-    return cv2.merge([y, u, v])
+    return cv2.merge([cv2.LUT(y, SPREAD), u, v])
 
 
 def cells(box: np.ndarray) -> tuple[slice, slice]:
@@ -79,6 +82,13 @@ class Changes:
     def gradual(self, turn: int) -> np.ndarray:
         """What has changed since it was last searched at this turn."""
         return _solid(_unexplained(self._current, self._searched[turn], 1, self._level), 3)
+
+    def shadows(self, mask: np.ndarray | None = None) -> np.ndarray:
+        """Dark patches that could hold a face: those within a mask, or else all."""
+        if mask is not None and not cv2.countNonZero(mask):
+            return mask
+        dark = _solid(cv2.compare(cv2.extractChannel(self._current, 0), SHADOW, cv2.CMP_LT), 5)
+        return dark if mask is None else dark & mask
 
     def mark_searched(self, box: np.ndarray, turn: int) -> None:
         self._searched[turn][cells(box)] = self._current[cells(box)]

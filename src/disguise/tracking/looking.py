@@ -15,7 +15,9 @@ WIDE = (128, 34)
 SIDE_MULTIPLE = 32
 MAX_TILE, TILE_OVERLAP = 1280, 128
 MAX_SIZE_RATIO = 1.7
-MAX_GAIN = 4
+# The detector was trained on well-lit faces. These are the most gain for a dim picture as a whole,
+# and for a dark face in it, and the grey level to which such a face is raised.
+MAX_GAIN, SHADOW_GAIN, FACE_LEVEL = 4, 8, 110
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Looker:
         alike = [
             face
             for border in borders
-            for face in self._faces(picture.warp(matrix, side, border), matrix)
+            for face in self._faces(_exposed(picture.warp(matrix, side, border), height), matrix)
             if 1 / MAX_SIZE_RATIO < face.size / expected.size < MAX_SIZE_RATIO
             and _in_view(face, picture)
         ]
@@ -75,7 +77,9 @@ class Looker:
             default=None,
         )
 
-    def within(self, picture: Picture, box: np.ndarray, shrink: int, turn: float) -> list[Sighting]:
+    def within(
+        self, picture: Picture, box: np.ndarray, shrink: int, turn: float, gain: float = 1
+    ) -> list[Sighting]:
         """Faces in a box, seen `shrink` times smaller and turned by `turn` right angles."""
         found = []
         for left, right in _spans(box[0], box[2], picture.width, shrink):
@@ -83,7 +87,7 @@ class Looker:
                 image = picture.bgr((left, top, right, bottom))
                 size = [max(1, side // shrink) for side in image.shape[1::-1]]
                 image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-                image = _turned(image, turn)
+                image = _turned(cv2.convertScaleAbs(image, alpha=gain), turn)
                 middle = np.array([left + right, top + bottom]) / 2
                 matrix = crop_matrix(middle, shrink, turn * np.pi / 2, 1)
                 matrix[:, 2] += np.array(image.shape[1::-1]) / 2 - 0.5
@@ -94,7 +98,7 @@ class Looker:
 
     def _faces(self, image: np.ndarray, matrix: np.ndarray) -> list[Sighting]:
         """`matrix` maps the picture onto the image."""
-        if (brightest := int(image.max())) < 160:  # the detector was trained on well-lit faces
+        if (brightest := int(image.max())) < 160:
             image = cv2.convertScaleAbs(image, alpha=min(MAX_GAIN, 200 / max(brightest, 1)))
         back, shift = 1 / complex(*matrix[:, 0]), complex(*matrix[:, 2])
         scale, turn = abs(back), math.atan2(back.imag, back.real)
@@ -108,6 +112,13 @@ class Looker:
             )
             for x1, y1, x2, y2, score, roll in self._network(image).tolist()
         ]
+
+
+def _exposed(crop: np.ndarray, height: int) -> np.ndarray:
+    """For the face in its middle, however bright the wall behind it."""
+    middle = slice(round(len(crop) / 2 - 0.3 * height), round(len(crop) / 2 + 0.3 * height))
+    gain = FACE_LEVEL / max(1, crop[middle, middle].mean())
+    return cv2.convertScaleAbs(crop, alpha=min(SHADOW_GAIN, gain)) if gain > 1 else crop
 
 
 def _turned(image: np.ndarray, turn: float) -> np.ndarray:

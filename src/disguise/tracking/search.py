@@ -7,7 +7,7 @@ with a score of 0. Blocks share nothing, so they run side by side.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ from disguise.runtime import progress, threads
 from disguise.tracking.changes import Changes, cells, regions, thumbnail
 from disguise.tracking.detectors import BLOCK_SECONDS
 from disguise.tracking.following import SURE, Follower, best_roll
-from disguise.tracking.looking import Looker, Sighting
+from disguise.tracking.looking import SHADOW_GAIN, Looker, Sighting
 from disguise.tracking.smears import Smear
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
@@ -31,9 +31,10 @@ HISTORY_PIXELS = 130_000_000
 PATIENCE_SECONDS = 0.4
 TURNS = (0, 1, 3, 2)
 TICK_TURNS = (0, 1, 0, 3, 0, 2)
+CLOSE_CONTEXT = 16
 # How much smaller a region is seen, and the pixels of context around it: a large face may have
 # changed only in part.
-VIEWS = ((4, 96), (1, 16))
+VIEWS = ((4, 96), (1, CLOSE_CONTEXT))
 SAME_PLACE = 0.3  # face sizes
 KEPT_SHARE = 0.6  # of the threshold, for a face that is already known
 CONFIRMED = 0.1  # above the threshold, for a face that only a closer look shows
@@ -113,7 +114,7 @@ class BlockSearch:
 
     def _search(self, number: int, picture: Picture, whole: bool) -> None:
         if whole:
-            self._search_in(number, picture, lambda _: [self._whole], TURNS)
+            self._search_in(number, picture, None, TURNS)
             return
         self._search_mask(number, picture, self._changes.sudden(), TURNS)
         if number == len(self._video.index) - 1:  # no later tick will come
@@ -129,26 +130,29 @@ class BlockSearch:
     ) -> None:
         for face in self._seen[number]:
             mask[cells(padded(face.box, 0.15))] = 0
-        self._search_in(number, picture, lambda context: regions(mask, context), turns)
+        self._search_in(number, picture, mask, turns)
+
+    def _views(self, mask: np.ndarray | None) -> Iterator[tuple[np.ndarray, int, int, int]]:
+        """Each box to search, with its shrink, context and gain. No mask means everywhere."""
+        for shrink, context in VIEWS:
+            for box in [self._whole] if mask is None else regions(mask, context):
+                yield box, shrink, context, 1
+        for box in regions(self._changes.shadows(mask), CLOSE_CONTEXT):
+            yield box, 1, CLOSE_CONTEXT, SHADOW_GAIN
 
     def _search_in(
-        self,
-        number: int,
-        picture: Picture,
-        boxes: Callable[[int], list[np.ndarray]],
-        turns: Iterable[int],
+        self, number: int, picture: Picture, mask: np.ndarray | None, turns: Iterable[int]
     ) -> None:
         candidates = []
-        for shrink, context in VIEWS:
-            for box in boxes(context):
-                wider = box + np.array([-1, -1, 1, 1]) * context
-                for turn in turns:
-                    found = self._looker.within(picture, wider, shrink, turn)
-                    candidates += [(face, turn == 0) for face in found]
-                    if turns is TURNS:  # there may be no second chance
-                        candidates += [(guess, False) for guess in _diagonals(found, turn)]
-                    if shrink == 1:
-                        self._changes.mark_searched(box, turn)
+        for box, shrink, context, gain in self._views(mask):
+            wider = box + np.array([-1, -1, 1, 1]) * context
+            for turn in turns:
+                found = self._looker.within(picture, wider, shrink, turn, gain)
+                candidates += [(face, turn == 0 and gain == 1) for face in found]
+                if turns is TURNS:  # there may be no second chance
+                    candidates += [(guess, False) for guess in _diagonals(found, turn)]
+                if shrink == gain == 1:
+                    self._changes.mark_searched(box, turn)
         refuted: list[Sighting] = []
         for face, upright in sorted(candidates, key=lambda candidate: -candidate[0].score):
             trusted = upright and face.score >= self._threshold

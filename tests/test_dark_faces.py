@@ -1,0 +1,33 @@
+"""Faces so dark that they look like silhouettes, but show again when a viewer brightens them."""
+
+import numpy as np
+import pytest
+from scenes import Actor, heads
+from support import CARPHONE, LEAVING, clip, write_clip
+
+from disguise.settings import Detection
+from disguise.tracking.detectors import detect
+from disguise.video.decode import Video
+
+SEATS = [complex(60 + 100 * seat, 64) for seat in range(4)]
+FRAMES = 8
+
+
+def film(path, wall, light, first=0, rolls=(0, 10, 90, 180), height=40):
+    """Four heads from frame `first` on. A bright strip keeps the picture from being dim."""
+    images = np.full((FRAMES, 160, 416, 3), wall, np.uint8)
+    images[:, 128:] = 240
+    people = [heads(clip(name), 6)[:1] for name in (CARPHONE, LEAVING)] * 2
+    for person, seat, roll in zip(people, SEATS, rolls, strict=True):
+        for number in range(first, FRAMES):
+            Actor(person, [0], [seat], [height], [roll], light=light).draw(images[number], number)
+    return Video.open(write_clip(path, images))
+
+
+@pytest.mark.parametrize("first", [0, 3], ids=["still", "appears"])
+@pytest.mark.parametrize(("wall", "light"), [(240, 0.1), (12, 0.18)], ids=["window", "corner"])
+def test_dark_faces_are_found_in_a_picture_that_is_not_dim(tmp_path, wall, light, first):
+    found = detect(film(tmp_path / "a.mp4", wall, light, first), Detection())
+    for seat in SEATS:
+        frames = found.query(f"x1 < {seat.real} < x2 and y1 < {seat.imag} < y2")["frame"]
+        assert set(frames) >= set(range(first, FRAMES)), seat
