@@ -5,8 +5,10 @@ import pytest
 from scenes import Actor, heads
 from support import CARPHONE, LEAVING, clip, write_clip
 
+from disguise.boxes import centres
+from disguise.release.audit_checks import SecondOpinion
 from disguise.settings import Detection
-from disguise.tracking.detectors import detect
+from disguise.tracking.detectors import detect, load_network
 from disguise.video.decode import Video
 
 SEATS = [complex(60 + 100 * seat, 64) for seat in range(4)]
@@ -31,3 +33,13 @@ def test_dark_faces_are_found_in_a_picture_that_is_not_dim(tmp_path, wall, light
     for seat in SEATS:
         frames = found.query(f"x1 < {seat.real} < x2 and y1 < {seat.imag} < y2")["frame"]
         assert set(frames) >= set(range(first, FRAMES)), seat
+
+
+@pytest.mark.parametrize("first", [0, 3], ids=["still", "appears"])
+@pytest.mark.parametrize(("wall", "light"), [(240, 0.1), (12, 0.18)], ids=["window", "corner"])
+def test_the_audit_reports_dark_faces_that_detection_missed(tmp_path, wall, light, first):
+    video = film(tmp_path / "a.mp4", wall, light, first, rolls=(0, 0, 10, -10))
+    second = SecondOpinion(load_network(Detection().second_opinion()), video.index)
+    hits = [hit for number, picture in video.pictures() for hit in second.look(number, picture, [])]
+    for seat in SEATS:
+        assert any(abs(complex(*centres(hit.box)) - seat) < 15 for hit in hits), seat

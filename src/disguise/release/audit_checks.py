@@ -11,7 +11,7 @@ from disguise.methods.solid import cover_extent
 from disguise.models.recognisers import ChipCutter, DlibResnet
 from disguise.tracking.changes import Changes, cells, regions, thumbnail
 from disguise.tracking.detectors import Network
-from disguise.tracking.looking import Looker
+from disguise.tracking.looking import SHADOW_GAIN, Looker
 from disguise.video.index import VideoIndex
 from disguise.video.picture import Picture
 
@@ -22,8 +22,9 @@ TICK_SECONDS, SWEEP_SECONDS = 0.2, 1.0
 BLOCK_SWEEPS = 6
 TURNS = (0, 1, 3, 2, 0.5, 3.5, 1.5, 2.5)  # right angles: MTCNN misses a face half way between two
 UPRIGHT, ROLLED = 0, range(1, len(TURNS))
-Place = tuple[np.ndarray, int]  # a box to search, and which of TURNS
+Place = tuple[np.ndarray, int, int]  # a box to search, which of TURNS, and the gain
 CONTEXT = 32
+MARGINS = np.array([-1, -1, 1, 1]) * CONTEXT
 EXPLAINED = 0.6  # of a detected face, that must lie in a region that we changed or showed
 LIKENESS_SECONDS = 0.5
 REAL_EVERY = 4  # of the samples
@@ -88,13 +89,13 @@ class SecondOpinion:
         accounted = np.array([cover_extent(face) for face in known]).reshape(-1, 4)
         hits: list[Hit] = []
         places = self._places(number, thumbnail(output), accounted)
-        for place, turn in places:
-            for face in self._looker.within(output, place, 1, TURNS[turn]):
+        for place, turn, gain in places:
+            for face in self._looker.within(output, place, 1, TURNS[turn], gain):
                 others = np.vstack([accounted, *(hit.box for hit in hits)])
                 inside = face.box.clip(0, np.tile(self._whole[2:], 2))
                 if not (intersection(others, inside) >= EXPLAINED * areas(inside)).any():
                     hits.append(Hit(number, face.box, face.score))
-                    self._watched.append((padded(face.box, 0.7), turn))
+                    self._watched.append((padded(face.box, 0.7), turn, gain))
         return hits
 
     def _places(self, number: int, small: np.ndarray, accounted: np.ndarray) -> list[Place]:
@@ -113,11 +114,17 @@ class SecondOpinion:
                 mask[cells(box)] = 0
             for box in regions(mask, CONTEXT):
                 self._changes.mark_searched(box, turn)
-                places.append((box + np.array([-1, -1, 1, 1]) * CONTEXT, turn))
+                places.append((box + MARGINS, turn, 1))
+            places += self._in_shadow(mask, turn)
         if number % self._pace.sweep == 0:
             pair, second = divmod(number // self._pace.sweep, 2)
-            places.append((self._whole, ROLLED[pair % len(ROLLED)] if second else UPRIGHT))
+            turn = ROLLED[pair % len(ROLLED)] if second else UPRIGHT
+            places += [(self._whole, turn, 1), *self._in_shadow(None, turn)]
         return places
+
+    def _in_shadow(self, mask: np.ndarray | None, turn: int) -> list[Place]:
+        boxes = regions(self._changes.shadows(mask), CONTEXT)
+        return [(box + MARGINS, turn, SHADOW_GAIN) for box in boxes]
 
     def _due(self, number: int) -> list[int]:
         """The turns at which gradual changes are searched in this frame."""
