@@ -25,6 +25,7 @@ from support import write_clip
 
 from disguise.annotation.format import read_annotation
 from disguise.annotation.resolve import resolve
+from disguise.video.decode import Video
 
 FRAMES = 250
 CHAINS = chains_of(
@@ -250,6 +251,25 @@ def test_findings_are_seen_beside_the_output_and_covered_or_dismissed(person, se
     person.sees("1 suspected leak")
     person.press("d")
     person.sees("No finding is open")
+
+
+def test_shadows_of_the_original_and_the_output_are_brightened_on_request(visit, tmp_path):
+    dark = Video.open(write_clip(tmp_path / "solid.mp4", np.full((5, 180, 320, 3), 20, np.uint8)))
+    session = detected(tmp_path, dark.index, dark.path, chains_of((0, 4, LEFT)), [0])
+    audit_of(dark.path, [finding("unexpected face", 0, 4, RIGHT)]).save(tmp_path / "solid.json")
+    person = visit(session)
+    person.press("5")
+    person.sees("frame 0", "#output-caption")
+
+    def levels():
+        shots = (person.page.locator(pane).screenshot() for pane in ("#stage", "#output"))
+        return [np.median(cv2.imdecode(np.frombuffer(shot, np.uint8), 0)) for shot in shots]
+
+    assert levels() == pytest.approx([20, 20], abs=4)
+    person.press("l")
+    assert levels() == pytest.approx([90, 90], abs=8)
+    person.press("l")
+    assert levels() == pytest.approx([20, 20], abs=4)
 
 
 def test_a_second_tab_cannot_overwrite_newer_work(browser, person):

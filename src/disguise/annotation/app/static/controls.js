@@ -1,4 +1,4 @@
-// What works in every pass: playing, stepping, zooming, muting and undo.
+// What works in every pass: playing, stepping, zooming, brightening, muting and undo.
 
 import { byId, div, span } from "./dom.js";
 import { actionButton, showHelp, symbolButton } from "./keys.js";
@@ -24,6 +24,12 @@ function travel(history) {
   edit(() => ({ history }));
 }
 
+/** A face in shadow can pass for a silhouette, yet whoever gets the video can brighten it too. */
+function toggleBrightness() {
+  document.body.classList.toggle("brightened");
+  drawControls();
+}
+
 const step = (/** @type {number} */ frames) => () => player.go(player.frame + frames);
 const second = player.framesIn(1);
 
@@ -43,6 +49,7 @@ const actions = {
   zoomIn: { key: "+", text: "Zoom the timeline in", run: () => zoom(2) },
   zoomOut: { key: "-", text: "Zoom the timeline out", run: () => zoom(0.5) },
   whole: { key: "0", text: "Show the whole timeline", run: zoomOut },
+  brighten: { key: "L", text: "Brighten shadows, on this page only", run: toggleBrightness },
   mute: muteAction,
   undo: { key: "Ctrl+Z", text: "Undo", run: () => travel("undo") },
   redo: { key: "Ctrl+Shift+Z", text: "Redo", run: () => travel("redo") },
@@ -60,6 +67,10 @@ let drawnMute = "";
 
 export function drawControls() {
   const playing = !player.video.paused;
+  const isBright = document.body.classList.contains("brightened");
+  const brighten = symbolButton(actions.brighten, "☀");
+  brighten.classList.toggle("pressed", isBright);
+  brighten.ariaPressed = String(isBright);
   byId("transport").replaceChildren(
     symbolButton(actions.previous, "⇤"),
     symbolButton(actions.back, "‹"),
@@ -73,6 +84,7 @@ export function drawControls() {
       span("", `${player.video.playbackRate}×`),
       symbolButton(actions.faster, "+"),
     ),
+    brighten,
     muteSlot,
   );
   byId("history").replaceChildren(
