@@ -15,14 +15,14 @@ SEATS = [complex(60 + 100 * seat, 64) for seat in range(4)]
 FRAMES = 8
 
 
-def film(path, wall, light, first=0, rolls=(0, 10, 90, 180), height=40):
+def film(path, wall, light, first, rolls=(0, 10, 90, 180)):
     """Four heads from frame `first` on. A bright strip keeps the picture from being dim."""
     images = np.full((FRAMES, 160, 416, 3), wall, np.uint8)
     images[:, 128:] = 240
     people = [heads(clip(name), 6)[:1] for name in (CARPHONE, LEAVING)] * 2
     for person, seat, roll in zip(people, SEATS, rolls, strict=True):
         for number in range(first, FRAMES):
-            Actor(person, [0], [seat], [height], [roll], light=light).draw(images[number], number)
+            Actor(person, [0], [seat], [40], [roll], light=light).draw(images[number], number)
     return Video.open(write_clip(path, images))
 
 

@@ -28,6 +28,10 @@ def padded(boxes: np.ndarray, share: float | np.ndarray) -> np.ndarray:
     return np.concatenate([boxes[..., :2] - margin, boxes[..., 2:4] + margin], axis=-1)
 
 
+def grown(boxes: np.ndarray, pixels: float | np.ndarray) -> np.ndarray:
+    return boxes + np.array([-1, -1, 1, 1]) * pixels
+
+
 def squared(boxes: np.ndarray) -> np.ndarray:
     half = sizes(boxes).max(axis=-1, keepdims=True) / 2
     return np.concatenate([centres(boxes) - half, centres(boxes) + half], axis=-1)

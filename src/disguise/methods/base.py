@@ -5,6 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
+from disguise.boxes import grown
 from disguise.video.picture import Picture
 
 
@@ -18,7 +19,7 @@ class Face:
 
     @property
     def reach(self) -> np.ndarray:
-        return self.box + np.array([-1, -1, 1, 1]) * self.margin
+        return grown(self.box, self.margin)
 
 
 class CannotDisguise(Exception):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from disguise.boxes import areas, intersection, padded
+from disguise.boxes import areas, grown, intersection, padded
 from disguise.methods.base import Face
 from disguise.methods.solid import cover_extent
 from disguise.models.recognisers import ChipCutter, DlibResnet
@@ -24,7 +24,6 @@ TURNS = (0, 1, 3, 2, 0.5, 3.5, 1.5, 2.5)  # right angles: MTCNN misses a face ha
 UPRIGHT, ROLLED = 0, range(1, len(TURNS))
 Place = tuple[np.ndarray, int, int]  # a box to search, which of TURNS, and the gain
 CONTEXT = 32
-MARGINS = np.array([-1, -1, 1, 1]) * CONTEXT
 EXPLAINED = 0.6  # of a detected face, that must lie in a region that we changed or showed
 LIKENESS_SECONDS = 0.5
 REAL_EVERY = 4  # of the samples
@@ -114,7 +113,7 @@ class SecondOpinion:
                 mask[cells(box)] = 0
             for box in regions(mask, CONTEXT):
                 self._changes.mark_searched(box, turn)
-                places.append((box + MARGINS, turn, 1))
+                places.append((grown(box, CONTEXT), turn, 1))
             places += self._in_shadow(mask, turn)
         if number % self._pace.sweep == 0:
             pair, second = divmod(number // self._pace.sweep, 2)
@@ -124,7 +123,7 @@ class SecondOpinion:
 
     def _in_shadow(self, mask: np.ndarray | None, turn: int) -> list[Place]:
         boxes = regions(self._changes.shadows(mask), CONTEXT)
-        return [(box + MARGINS, turn, SHADOW_GAIN) for box in boxes]
+        return [(grown(box, CONTEXT), turn, SHADOW_GAIN) for box in boxes]
 
     def _due(self, number: int) -> list[int]:
         """The turns at which gradual changes are searched in this frame."""

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from disguise.boxes import areas, intersection
+from disguise.boxes import areas, grown, intersection
 from disguise.video.picture import Picture
 
 SHRINK = 4
@@ -105,9 +105,8 @@ def regions(mask: np.ndarray, context: int) -> list[np.ndarray]:
     contours, _ = cv2.findContours(
         cv2.dilate(mask, _square(3)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )
-    margin = np.array([-1, -1, 1, 1]) * context
     waiting = [
-        np.array([x, y, x + width, y + height]) * SHRINK + margin
+        grown(np.array([x, y, x + width, y + height]) * SHRINK, context)
         for x, y, width, height in map(cv2.boundingRect, contours)
     ]
     done = np.zeros((0, 4), int)
@@ -120,4 +119,4 @@ def regions(mask: np.ndarray, context: int) -> list[np.ndarray]:
             done = np.delete(done, waste.argmin(), axis=0)
         else:
             done = np.vstack([done, box])
-    return list(done - margin)
+    return list(grown(done, -context))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from disguise.boxes import CORNERS, centres, intersection, sizes
+from disguise.boxes import CORNERS, centres, grown, intersection, sizes
 from disguise.video.index import VideoIndex
 
 PAD_SECONDS = 0.2
@@ -58,7 +58,7 @@ def padding_rows(chains: pd.DataFrame, index: VideoIndex, stride: int) -> pd.Dat
         chain=rows["chain"].to_numpy()[origins],
         origin=rows.index[origins],
     )
-    reach = guessed + margins[:, None] * [-1, -1, 1, 1]
+    reach = grown(guessed, margins[:, None])
     in_view = intersection(reach, np.array([0, 0, index.width, index.height])) > 0
     return padding[in_view & padding["frame"].between(0, len(index) - 1)]
 

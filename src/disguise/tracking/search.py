@@ -13,7 +13,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from disguise.boxes import padded
+from disguise.boxes import grown, padded
 from disguise.models.centerface import CenterFace
 from disguise.runtime import progress, threads
 from disguise.tracking.changes import Changes, cells, regions, thumbnail
@@ -145,7 +145,7 @@ class BlockSearch:
     ) -> None:
         candidates = []
         for box, shrink, context, gain in self._views(mask):
-            wider = box + np.array([-1, -1, 1, 1]) * context
+            wider = grown(box, context)
             for turn in turns:
                 found = self._looker.within(picture, wider, shrink, turn, gain)
                 candidates += [(face, turn == 0 and gain == 1) for face in found]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from disguise.boxes import grown
 from disguise.tracking.changes import SHRINK, cells
 from disguise.tracking.looking import Sighting
 
@@ -28,7 +29,7 @@ class Smear:
     def trace(self, small: np.ndarray) -> Sighting | None:
         """A place nearby that now looks more like the face than like itself a frame before."""
         face, (height, width) = self._face, self._colours.shape[:2]
-        rows, columns = window = cells(face.box + np.array([-1, -1, 1, 1]) * REACH * face.size)
+        rows, columns = window = cells(grown(face.box, REACH * face.size))
         if not 0 < height <= small[window].shape[0] or not 0 < width <= small[window].shape[1]:
             return None
         now, before = self._blurred(small[window]), self._blurred(self._before[window])
