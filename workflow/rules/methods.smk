@@ -12,3 +12,9 @@ def method_files(wildcards):
         role: patterns[role].format(session=wildcards.session) if role in patterns else []
         for role in ("model", "landmarks")
     }
+
+
+def drawing_network(wildcards):
+    """The paper's networks take most of a second for each face on a CPU. `light` needs no card."""
+    heavy = wildcards.method == "autoencoder" and AUTOENCODER.architecture != "light"
+    return "autoencoder" if heavy else None

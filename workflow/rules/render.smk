@@ -27,7 +27,7 @@ rule render:
         ENVIRONMENT
     threads: 2
     resources:
-        **needs(1500, minutes_an_hour=45),
+        **needs(1500, minutes_an_hour=45, gpu_for=drawing_network),
     params:
         version=2,
         part=part_name,
@@ -36,7 +36,7 @@ rule render:
         "python -m disguise.stage render --log {log:q} --video={input.video:q}"
         " --index {input.index_file:q} --faces {input.faces:q} --method {wildcards.method}"
         " --model {input.model:q} --landmarks {input.landmarks:q} --outputs {output:q}"
-        " --part {params.part} --parts {input.parts:q}"
+        " --gpus {resources.gpu} --part {params.part} --parts {input.parts:q}"
 
 
 use rule render as render_part with:

@@ -30,7 +30,8 @@ def not_counted(settings: Settings) -> Iterator[str]:
     if settings.detection.detector != "centerface" or settings.detection.thorough:
         yield "the far slower detector"
     if "autoencoder" in settings.methods and settings.autoencoder.architecture != "light":
-        yield f"training {settings.autoencoder.architecture}, which takes days without a GPU"
+        name = settings.autoencoder.architecture
+        yield f"training {name} and rendering with it, which take days without a GPU"
 
 
 def disk_bytes(footage: list[Footage], settings: Settings) -> float:

@@ -44,7 +44,9 @@ def gpu(settings: Settings) -> str:
     if metadata.version("torch").endswith("+cpu"):
         return f"GPU: {card} will not be used, since this build of torch is for the CPU alone."
     uses = ["detection"] if settings.detection.detector in gpus.GAINERS else []
-    uses += ["training"] if "autoencoder" in settings.methods else []
+    if "autoencoder" in settings.methods:
+        light = settings.autoencoder.architecture == "light"
+        uses += ["training"] if light else ["training", "rendering"]
     if not uses:
         return f"GPU: {card} will not be used, since these methods gain nothing from it."
-    return f"GPU: {card} will be used for {' and '.join(uses)}."
+    return f"GPU: {card} will be used for {', '.join(uses)}."
