@@ -1,6 +1,7 @@
 """The public study's figures, as the Markdown tables of docs/results.md."""
 
 from collections.abc import Callable, Mapping
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from disguise.evaluation.attacks import attacks_table
 from disguise.evaluation.benchmark import sessions_table
 from disguise.evaluation.best_frames import rank_k_table
 from disguise.evaluation.cohort import Cohort
-from disguise.evaluation.conditions import BLUR_SCALES
+from disguise.evaluation.conditions import BLUR_SCALES, ORIGINAL
 from disguise.evaluation.gaze import GAZES
 from disguise.evaluation.per_frame import per_frame
 from disguise.evaluation.recognition import frame_ranks, recognition_table
@@ -96,11 +97,21 @@ def synthetic_gaze(cohort: Cohort, frames: pd.DataFrame) -> Tables:
     }
 
 
+def gaze_between_people(cohort: Cohort, frames: pd.DataFrame) -> Tables:
+    """Each original stands in for a flawless swap of another: a new face with the same gaze."""
+    originals = frames[frames["method"] == ORIGINAL]
+    read = originals.pivot(index="frame", columns="session", values="gaze")
+    pairs = (read[list(pair)].dropna() for pair in combinations(read, 2))
+    agreement = pd.Series([100 * (pair.iloc[:, 0] == pair.iloc[:, 1]).mean() for pair in pairs])
+    summary = _fixed(agreement.agg(["count", "mean", "min", "max"]))
+    return {"Gaze agreement between two people": summary.to_frame("pairs").T}
+
+
 BEHAVIOUR: dict[str, list[Callable[[Cohort, pd.DataFrame], Tables]]] = {
     "grid": [landmarks, gaze, eyes, expression],
     "crema": [expression, eyes],
     "smiles": [expression],
-    "gaze": [synthetic_gaze, eyes],
+    "gaze": [synthetic_gaze, gaze_between_people, eyes],
 }
 
 
