@@ -14,3 +14,6 @@ slurm-status-command: squeue
 # set-resources:
 #   train: {slurm_partition: gpu}
 #   pretrain: {slurm_partition: gpu}
+# With `preset: paper`, add the other rules that show gpu=1 in a dry run, such as:
+#   render: {slurm_partition: gpu}
+#   render_part: {slurm_partition: gpu}
