@@ -12,7 +12,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -112,6 +112,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--parts", nargs="+", choices=tables.BEHAVIOUR, default=tables.BEHAVIOUR)
     parser.add_argument("--trained", nargs="*", help="sessions to train an autoencoder for (all)")
+    parser.add_argument("--character", type=Path, help="another one for the autoencoder")
     parser.add_argument("--cores", default=str(os.cpu_count()))
     given, for_snakemake = parser.parse_known_args()
     root, every_part = given.folder.absolute(), parts(given.data.absolute())
@@ -119,6 +120,8 @@ def main() -> None:
         fetch(model, ["packages"])
     for name in given.parts:
         part = every_part[name]
+        if given.character:
+            part = replace(part, character=given.character.absolute())
         trained = [each for each in part.sources if given.trained is None or each in given.trained]
         cohort, judged = cohort_of(part, trained), name == "grid"
         prepare(root / name, part)
