@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import torch
 
-from disguise.boxes import around, padded, sizes
+from disguise.boxes import around, grown, padded, sizes
 from disguise.methods.autoencoder.geometry import alignment, hull_mask, outline
 from disguise.methods.autoencoder.model_file import read_model, stored_network
 from disguise.methods.base import CannotDisguise, Face
@@ -96,7 +96,7 @@ def _recoloured(image: np.ndarray, scene: np.ndarray, weight: np.ndarray) -> np.
 def _merge(picture: Picture, drawn: np.ndarray, matrix: np.ndarray, edge: np.ndarray) -> None:
     """The feather lies wholly outside the edge, so none of the real face shows through."""
     feather = max(1.5, FEATHER * float(sizes(around(edge)).mean()))
-    region = picture.region(padded(around(edge), 0.15) + np.array([-4, -4, 4, 4]))
+    region = picture.region(grown(padded(around(edge), 0.15), 4))
     if region is None:
         raise CannotDisguise("landmarks outside the picture")
     width, height = region[2] - region[0], region[3] - region[1]
