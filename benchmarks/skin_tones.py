@@ -20,7 +20,7 @@ from still_faces import HEIGHTS, SEATS, is_found
 from disguise.boxes import centres
 from disguise.release.audit_checks import SecondOpinion
 from disguise.settings import Detection
-from disguise.tracking.detectors import detect, load_network
+from disguise.tracking.detectors import detect
 from disguise.video.decode import Video
 
 GROUP, FRAMES, ENTRY = 12, 12, 3
@@ -87,7 +87,7 @@ def searched(video: Video, actors: list[Actor]) -> list[bool]:
 
 def audited(video: Video, actors: list[Actor]) -> list[bool]:
     """Whether the audit would report each face at all, had detection missed every one."""
-    second = SecondOpinion(load_network(Detection().second_opinion()), video.index)
+    second = SecondOpinion(Detection().second_opinion(), video.index)
     hits = [hit for number, picture in video.pictures() for hit in second.look(number, picture, [])]
     return [
         any(

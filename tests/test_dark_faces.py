@@ -8,38 +8,54 @@ from support import CARPHONE, LEAVING, clip, write_clip
 from disguise.boxes import centres
 from disguise.release.audit_checks import SecondOpinion
 from disguise.settings import Detection
-from disguise.tracking.detectors import detect, load_network
+from disguise.tracking.detectors import detect
 from disguise.video.decode import Video
 
 SEATS = [complex(60 + 100 * seat, 64) for seat in range(4)]
 FRAMES = 8
 
 
-def film(path, wall, light, first, rolls=(0, 10, 90, 180)):
+def film(path, wall, light, first, rolls=(0, 10, 90, 180), height=40):
     """Four heads from frame `first` on. A bright strip keeps the picture from being dim."""
     images = np.full((FRAMES, 160, 416, 3), wall, np.uint8)
     images[:, 128:] = 240
     people = [heads(clip(name), 6)[:1] for name in (CARPHONE, LEAVING)] * 2
     for person, seat, roll in zip(people, SEATS, rolls, strict=True):
         for number in range(first, FRAMES):
-            Actor(person, [0], [seat], [40], [roll], light=light).draw(images[number], number)
+            Actor(person, [0], [seat], [height], [roll], light=light).draw(images[number], number)
     return Video.open(write_clip(path, images))
+
+
+def seats_followed(video, first):
+    found = detect(video, Detection())
+    return [
+        seat
+        for seat in SEATS
+        if set(found.query(f"x1 < {seat.real} < x2 and y1 < {seat.imag} < y2")["frame"])
+        >= set(range(first, FRAMES))
+    ]
+
+
+def seats_reported(video):
+    second = SecondOpinion(Detection().second_opinion(), video.index)
+    hits = [hit for number, picture in video.pictures() for hit in second.look(number, picture, [])]
+    return [seat for seat in SEATS if any(abs(complex(*centres(h.box)) - seat) < 15 for h in hits)]
 
 
 @pytest.mark.parametrize("first", [0, 3], ids=["still", "appears"])
 @pytest.mark.parametrize(("wall", "light"), [(240, 0.1), (12, 0.18)], ids=["window", "corner"])
 def test_dark_faces_are_found_in_a_picture_that_is_not_dim(tmp_path, wall, light, first):
-    found = detect(film(tmp_path / "a.mp4", wall, light, first), Detection())
-    for seat in SEATS:
-        frames = found.query(f"x1 < {seat.real} < x2 and y1 < {seat.imag} < y2")["frame"]
-        assert set(frames) >= set(range(first, FRAMES)), seat
+    assert seats_followed(film(tmp_path / "a.mp4", wall, light, first), first) == SEATS
 
 
 @pytest.mark.parametrize("first", [0, 3], ids=["still", "appears"])
 @pytest.mark.parametrize(("wall", "light"), [(240, 0.1), (12, 0.18)], ids=["window", "corner"])
 def test_the_audit_reports_dark_faces_that_detection_missed(tmp_path, wall, light, first):
     video = film(tmp_path / "a.mp4", wall, light, first, rolls=(0, 0, 10, -10))
-    second = SecondOpinion(load_network(Detection().second_opinion()), video.index)
-    hits = [hit for number, picture in video.pictures() for hit in second.look(number, picture, [])]
-    for seat in SEATS:
-        assert any(abs(complex(*centres(hit.box)) - seat) < 15 for hit in hits), seat
+    assert seats_reported(video) == SEATS
+
+
+def test_faces_of_20_pixels_against_a_window_are_followed_and_reported(tmp_path):
+    video = film(tmp_path / "a.mp4", 240, 0.12, 3, rolls=(0, 10, -10, 20), height=26)
+    assert seats_followed(video, 3) == SEATS
+    assert seats_reported(video) == SEATS

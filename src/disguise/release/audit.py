@@ -22,7 +22,6 @@ from disguise.release.audit_checks import (
 )
 from disguise.runtime import progress
 from disguise.settings import Detection
-from disguise.tracking.detectors import load_network
 from disguise.video.decode import Video
 from disguise.video.index import VideoIndex
 
@@ -44,7 +43,7 @@ def evidence(
     shapes = [(len(v.index), v.index.width, v.index.height) for v in (source, output)]
     if shapes[0] != shapes[1]:
         raise DisguiseError(f"{output.path} does not have the frames and size of {source.path}.")
-    second, likeness = SecondOpinion(load_network(detector), source.index), Likeness(source.index)
+    second, likeness = SecondOpinion(detector, source.index), Likeness(source.index)
     rows: list[tuple[str, Hit, np.ndarray | None]] = []
     known_faces = _by_frame(faces, frames)
     originals, outputs = (video.pictures(frames, writable=False) for video in (source, output))

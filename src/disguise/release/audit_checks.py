@@ -9,9 +9,10 @@ from disguise.boxes import areas, grown, intersection, padded
 from disguise.methods.base import Face
 from disguise.methods.solid import cover_extent
 from disguise.models.recognisers import ChipCutter, DlibResnet
+from disguise.settings import Detection
 from disguise.tracking.changes import Changes, cells, regions, thumbnail
-from disguise.tracking.detectors import Network
-from disguise.tracking.looking import SHADOW_GAIN, Looker
+from disguise.tracking.detectors import least_score, load_network
+from disguise.tracking.looking import Looker
 from disguise.video.index import VideoIndex
 from disguise.video.picture import Picture
 
@@ -24,6 +25,8 @@ TURNS = (0, 1, 3, 2, 0.5, 3.5, 1.5, 2.5)  # right angles: MTCNN misses a face ha
 UPRIGHT, ROLLED = 0, range(1, len(TURNS))
 Place = tuple[np.ndarray, int, int]  # a box to search, which of TURNS, and the gain
 CONTEXT = 32
+SHADOW_GAIN = 6  # MTCNN misses more in a brighter view
+FAINT = 0.85  # of the threshold, for a small face in a shadow
 EXPLAINED = 0.6  # of a detected face, that must lie in a region that we changed or showed
 LIKENESS_SECONDS = 0.5
 REAL_EVERY = 4  # of the samples
@@ -77,8 +80,10 @@ def unchanged_share(original: Picture, output: Picture, box: np.ndarray) -> floa
 class SecondOpinion:
     """Searches the output with another detector: what changed, and all of it once a second."""
 
-    def __init__(self, network: Network, index: VideoIndex) -> None:
-        self._looker = Looker(network)
+    def __init__(self, detector: Detection, index: VideoIndex) -> None:
+        self._threshold = least_score(detector)
+        faint = detector.model_copy(update={"threshold": FAINT * self._threshold})
+        self._looker = Looker(load_network(faint))
         self._pace, self._last = Pace.of(index), len(index) - 1
         self._whole = np.array([0, 0, index.width, index.height])
         self._watched: list[Place] = []
@@ -90,6 +95,8 @@ class SecondOpinion:
         places = self._places(number, thumbnail(output), accounted)
         for place, turn, gain in places:
             for face in self._looker.within(output, place, 1, TURNS[turn], gain):
+                if face.score < self._threshold and not (gain > 1 and face.is_small):
+                    continue
                 others = np.vstack([accounted, *(hit.box for hit in hits)])
                 inside = face.box.clip(0, np.tile(self._whole[2:], 2))
                 if not (intersection(others, inside) >= EXPLAINED * areas(inside)).any():

@@ -58,9 +58,12 @@ DETECTORS: dict[str, Detector] = {
 }
 
 
+def least_score(settings: Detection) -> float:
+    return settings.threshold or DETECTORS[settings.detector].threshold
+
+
 def load_network(settings: Detection) -> Network:
-    detector = DETECTORS[settings.detector]
-    return detector.load(settings.threshold or detector.threshold)
+    return DETECTORS[settings.detector].load(least_score(settings))
 
 
 def detect(video: Video, settings: Detection, frames: range | None = None) -> pd.DataFrame:
@@ -76,7 +79,7 @@ def sightings(video: Video, settings: Detection, frames: range) -> np.ndarray:
     if detector.follows:
         from disguise.tracking.search import search
 
-        return search(video, settings.threshold or detector.threshold, settings.thorough, frames)
+        return search(video, least_score(settings), settings.thorough, frames)
     numbers = [n for n in frames if n % detector.stride == 0 or n == last]
     network = load_network(settings)
     rows = (

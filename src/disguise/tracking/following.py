@@ -78,7 +78,7 @@ class Follower:
             # A wider look may show a neighbour, so it must be clearly the better.
             if other and (found is None or other.score > found.score + 0.1):
                 found = other
-            if found and found.score >= min(SURE, self.face.score - 0.15):
+            if found and found.score >= np.clip(self.face.score - 0.15, self._least_score, SURE):
                 break
         if found is None or found.score < self._least_score:
             return None

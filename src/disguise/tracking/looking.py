@@ -18,6 +18,9 @@ MAX_SIZE_RATIO = 1.7
 # The detector was trained on well-lit faces. These are the most gain for a dim picture as a whole,
 # and for a dark face in it, and the grey level to which such a face is raised.
 MAX_GAIN, SHADOW_GAIN, FACE_LEVEL = 4, 8, 110
+SMALL = 42  # pixels
+# A small, dark face shows best when it is raised further, and smoothed by this many of its pixels.
+SMALL_GAIN, SMALL_LEVEL, GRAIN = 16, 170, 0.55
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,10 @@ class Sighting:
     @property
     def size(self) -> float:
         return max(self.width, self.height)
+
+    @property
+    def is_small(self) -> bool:
+        return self.size < SMALL
 
     @property
     def box(self) -> np.ndarray:
@@ -64,10 +71,11 @@ class Looker:
         # A mirror makes a whole face of one that the edge of the picture cuts in half.
         cut = min(*centre, *(np.array([picture.width, picture.height]) - centre)) < length / 3
         borders = [cv2.BORDER_REPLICATE, cv2.BORDER_REFLECT][: 1 + bool(cut)]
+        crops = [picture.warp(matrix, side, border) for border in borders]
         alike = [
             face
-            for border in borders
-            for face in self._faces(_exposed(picture.warp(matrix, side, border), height), matrix)
+            for crop in crops
+            for face in self._faces(_exposed(crop, height, expected), matrix)
             if 1 / MAX_SIZE_RATIO < face.size / expected.size < MAX_SIZE_RATIO
             and _in_view(face, picture)
         ]
@@ -114,11 +122,16 @@ class Looker:
         ]
 
 
-def _exposed(crop: np.ndarray, height: int) -> np.ndarray:
+def _exposed(crop: np.ndarray, height: int, face: Sighting) -> np.ndarray:
     """For the face in its middle, however bright the wall behind it."""
     middle = slice(round(len(crop) / 2 - 0.3 * height), round(len(crop) / 2 + 0.3 * height))
-    gain = FACE_LEVEL / max(1, crop[middle, middle].mean())
-    return cv2.convertScaleAbs(crop, alpha=min(SHADOW_GAIN, gain)) if gain > 1 else crop
+    level = max(1, crop[middle, middle].mean())
+    if level >= FACE_LEVEL:
+        return crop
+    if face.is_small:
+        smooth = cv2.GaussianBlur(crop, None, GRAIN * height / face.size)
+        return cv2.convertScaleAbs(smooth, alpha=min(SMALL_GAIN, SMALL_LEVEL / level))
+    return cv2.convertScaleAbs(crop, alpha=min(SHADOW_GAIN, FACE_LEVEL / level))
 
 
 def _turned(image: np.ndarray, turn: float) -> np.ndarray:

@@ -25,6 +25,7 @@ from disguise.video.decode import Video
 from disguise.video.picture import Picture
 
 CANDIDATE_SCORE = 0.15  # worth a closer look
+FAINT_SCORE = 0.09  # the same for a small face, which the network sees worse
 TICK_SECONDS = 0.1
 HISTORY_SECONDS = 0.8  # longer than a round of ticks
 HISTORY_PIXELS = 130_000_000
@@ -148,6 +149,7 @@ class BlockSearch:
             wider = grown(box, context)
             for turn in turns:
                 found = self._looker.within(picture, wider, shrink, turn, gain)
+                found = [face for face in found if self._is_candidate(face)]
                 candidates += [(face, turn == 0 and gain == 1) for face in found]
                 if turns is TURNS:  # there may be no second chance
                     candidates += [(guess, False) for guess in _diagonals(found, turn)]
@@ -165,8 +167,14 @@ class BlockSearch:
             elif self._record(number, confirmed):
                 self._adopt(confirmed, picture)
 
+    def _is_candidate(self, face: Sighting) -> bool:
+        return face.is_small or face.score >= min(CANDIDATE_SCORE, self._threshold * KEPT_SHARE)
+
     def _confirmed(self, picture: Picture, face: Sighting, trusted: bool) -> Sighting | None:
         closer = self._looker.around(picture, face)
+        if closer and face.is_small and closer.score < self._threshold:
+            # A faint hit misjudges the size and the roll, which the first look has now corrected.
+            closer = self._looker.around(picture, closer) or closer
         if closer and closer.score >= self._threshold:
             closer = self._looker.around(picture, closer) or closer
             if closer.score >= self._threshold + (0 if trusted else CONFIRMED):
@@ -210,7 +218,7 @@ def search(video: Video, threshold: float, thorough: bool, frames: range) -> np.
     blocks = [range(max(s, frames.start), min(s + length, frames.stop)) for s in starts]
     workers = max(1, min(threads(), len(blocks)))
     share = threads() // workers
-    looker = Looker(CenterFace(min(CANDIDATE_SCORE, threshold * KEPT_SHARE), share))
+    looker = Looker(CenterFace(min(FAINT_SCORE, threshold * KEPT_SHARE), share))
 
     def run(block: range) -> np.ndarray:
         return BlockSearch(video, looker, threshold, thorough).run(block, share)
