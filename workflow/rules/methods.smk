@@ -16,5 +16,5 @@ def method_files(wildcards):
 
 def drawing_network(wildcards):
     """The paper's networks take most of a second for each face on a CPU. `light` needs no card."""
-    heavy = wildcards.method == "autoencoder" and AUTOENCODER.architecture != "light"
+    heavy = wildcards.method == "autoencoder" and not AUTOENCODER.light
     return "autoencoder" if heavy else None

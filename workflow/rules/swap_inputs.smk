@@ -8,9 +8,9 @@ AUTOENCODER = SETTINGS.autoencoder
 RECIPE = json.dumps(vars(Recipe.of(AUTOENCODER.model_dump())))
 PRETRAIN_FACES = AUTOENCODER.pretrain_faces and Path(AUTOENCODER.pretrain_faces).expanduser()
 # A small network gains little from a second thread; two sessions side by side gain more.
-TRAINING_THREADS, TRAINING_MB = (1, 1500) if AUTOENCODER.architecture == "light" else (4, 12000)
+TRAINING_THREADS, TRAINING_MB = (1, 1500) if AUTOENCODER.light else (4, 12000)
 # A job that runs out of time is resumed by its retry.
-TRAINING_MINUTES = AUTOENCODER.steps // 300 if AUTOENCODER.architecture == "light" else 240
+TRAINING_MINUTES = AUTOENCODER.steps // 300 if AUTOENCODER.light else 240
 PRETRAIN_LIMIT, FACE_MB = AUTOENCODER.pretrain_max_faces, 3 * AUTOENCODER.resolution**2 / 10**6
 FACE_SET_MB = 1500 + round(4 * AUTOENCODER.max_faces * FACE_MB)
 PRETRAINING_SET_MB = 1500 + round(2 * PRETRAIN_LIMIT * FACE_MB)

@@ -18,7 +18,7 @@ def seconds(footage: list[Footage], settings: Settings) -> float:
     # Work on faces does not shrink with the picture.
     frames = sum(each.frames * max(0.5, each.pixels / REFERENCE_PIXELS) for each in footage)
     steps, autoencoder = 0, settings.autoencoder
-    if "autoencoder" in settings.methods and autoencoder.architecture == "light":
+    if "autoencoder" in settings.methods and autoencoder.light:
         steps = len(footage) * autoencoder.steps
         steps += autoencoder.pretrain_steps if autoencoder.pretrain_faces else 0
     videos = sum(frames / RATES[method] for method in settings.methods)
@@ -29,7 +29,7 @@ def not_counted(settings: Settings) -> Iterator[str]:
     yield from ("the audit", "the evaluation")
     if settings.detection.detector != "centerface" or settings.detection.thorough:
         yield "the far slower detector"
-    if "autoencoder" in settings.methods and settings.autoencoder.architecture != "light":
+    if "autoencoder" in settings.methods and not settings.autoencoder.light:
         name = settings.autoencoder.architecture
         yield f"training {name} and rendering with it, which take days without a GPU"
 

@@ -45,8 +45,7 @@ def gpu(settings: Settings) -> str:
         return f"GPU: {card} will not be used, since this build of torch is for the CPU alone."
     uses = ["detection"] if settings.detection.detector in gpus.GAINERS else []
     if "autoencoder" in settings.methods:
-        light = settings.autoencoder.architecture == "light"
-        uses += ["training"] if light else ["training", "rendering"]
+        uses += ["training"] if settings.autoencoder.light else ["training", "rendering"]
     if not uses:
         return f"GPU: {card} will not be used, since these methods gain nothing from it."
     return f"GPU: {card} will be used for {', '.join(uses)}."

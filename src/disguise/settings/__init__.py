@@ -59,6 +59,10 @@ class Autoencoder(Section):
     pretrain_steps: int = Field(1000, ge=1, description="Steps of pretraining.")
     pretrain_max_faces: int = Field(2000, ge=1, description="Most faces taken for pretraining.")
 
+    @property
+    def light(self) -> bool:
+        return self.architecture == "light"
+
 
 class Settings(Section):
     preset: Literal["light", "paper"] = Field(
