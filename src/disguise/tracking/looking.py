@@ -15,6 +15,7 @@ WIDE = (128, 34)
 SIDE_MULTIPLE = 32
 MAX_TILE, TILE_OVERLAP = 1280, 128
 MAX_SIZE_RATIO = 1.7
+CANDIDATE_SCORE = 0.15  # worth a closer look
 # The detector was trained on well-lit faces. These are the most gain for a dim picture as a whole,
 # and for a dark face in it, and the grey level to which such a face is raised.
 MAX_GAIN, SHADOW_GAIN, FACE_LEVEL = 4, 8, 110
@@ -81,7 +82,10 @@ class Looker:
         ]
         return max(
             alike,
-            key=lambda face: face.score - abs(face.centre - expected.centre) / expected.size / 2,
+            key=lambda face: (
+                face.score >= CANDIDATE_SCORE,  # a fainter hit counts only if there is no other
+                face.score - abs(face.centre - expected.centre) / expected.size / 2,
+            ),
             default=None,
         )
 

@@ -19,13 +19,12 @@ from disguise.runtime import progress, threads
 from disguise.tracking.changes import Changes, cells, regions, thumbnail
 from disguise.tracking.detectors import BLOCK_SECONDS
 from disguise.tracking.following import SURE, Follower, best_roll
-from disguise.tracking.looking import SHADOW_GAIN, Looker, Sighting
+from disguise.tracking.looking import CANDIDATE_SCORE, SHADOW_GAIN, Looker, Sighting
 from disguise.tracking.smears import Smear
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
 
-CANDIDATE_SCORE = 0.15  # worth a closer look
-FAINT_SCORE = 0.09  # the same for a small face, which the network sees worse
+FAINT_SCORE = 0.09  # worth a closer look in a small face, which the network sees worse
 TICK_SECONDS = 0.1
 HISTORY_SECONDS = 0.8  # longer than a round of ticks
 HISTORY_PIXELS = 130_000_000
@@ -174,7 +173,9 @@ class BlockSearch:
         closer = self._looker.around(picture, face)
         if closer and face.is_small and closer.score < self._threshold:
             # A faint hit misjudges the size and the roll, which the first look has now corrected.
-            closer = self._looker.around(picture, closer) or closer
+            again = self._looker.around(picture, closer)
+            if again and again.score > closer.score:
+                closer = again
         if closer and closer.score >= self._threshold:
             closer = self._looker.around(picture, closer) or closer
             if closer.score >= self._threshold + (0 if trusted else CONFIRMED):

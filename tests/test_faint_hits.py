@@ -1,0 +1,31 @@
+"""Heeding faint hits must never cost a face that a clearer hit showed."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from support import write_clip
+
+from disguise.tracking.looking import WIDE, Looker, Sighting
+from disguise.tracking.search import BlockSearch
+from disguise.video.decode import Video
+
+FACE = Sighting(64 + 64j, 26, 34, 0, 0.4)
+
+
+@pytest.fixture
+def video(tmp_path):
+    return Video.open(write_clip(tmp_path / "a.mp4", np.full((1, 128, 128, 3), 180, np.uint8)))
+
+
+def test_a_faint_hit_in_the_expected_place_does_not_outrank_a_clear_one_nearby(video):
+    hits = np.array([[51, 47, 77, 81, 0.1, 0], [95, 47, 121, 81, 0.6, 0]])
+    found = Looker(lambda image: hits).around(dict(video.pictures())[0], FACE, WIDE)
+    assert found.score == 0.6
+
+
+def test_a_worse_second_look_does_not_refute_a_plausible_face(video):
+    looks = (Sighting(FACE.centre, 26, 34, 0, score) for score in (0.3, 0.1))
+    looker = SimpleNamespace(within=lambda *_: [FACE], around=lambda *_: next(looks, None))
+    rows = BlockSearch(video, looker, 0.35, thorough=False).run(range(1))
+    assert rows[:, 1:5].tolist() == [FACE.box.tolist()]
