@@ -59,3 +59,10 @@ def test_faces_of_20_pixels_against_a_window_are_followed_and_reported(tmp_path)
     video = film(tmp_path / "a.mp4", 240, 0.12, 3, rolls=(0, 10, -10, 20), height=26)
     assert seats_followed(video, 3) == SEATS
     assert seats_reported(video) == SEATS
+
+
+@pytest.mark.parametrize(("wall", "light"), [(8, 0.07), (12, 0.1), (20, 0.16)])
+def test_faces_that_appear_as_dark_as_their_wall_are_followed_and_reported(tmp_path, wall, light):
+    video = film(tmp_path / "a.mp4", wall, light, 3, rolls=(0, 0, 10, -10))
+    assert seats_followed(video, 3) == SEATS
+    assert seats_reported(video) == SEATS

@@ -13,6 +13,7 @@ LEVELS = (5, 14)  # the least change that counts, in a dim picture and in a cont
 # Dark skin differs from a dark wall by few levels, so those are spread over the whole range.
 SPREAD = np.interp(np.arange(256), [16, 56, 235], [0, 80, 255]).astype(np.uint8)
 SHADOW = int(SPREAD[60])  # below it the detector needs a brighter view
+GLOOM = int(SPREAD[50])  # below it a face may differ from its wall by less than a lit room's noise
 
 
 def _square(side: int) -> np.ndarray:
@@ -39,16 +40,34 @@ def _beyond(difference: np.ndarray, level: int) -> np.ndarray:
     return cv2.bitwise_not(cv2.inRange(difference, (0, 0, 0), (level, level, level)))
 
 
-def _unexplained(new: np.ndarray, old: np.ndarray, reach: int, level: int) -> np.ndarray:
-    """Cells with a colour that `old` has nowhere within `reach`, so no shift accounts for it."""
+def _darker(small: np.ndarray, level: int) -> np.ndarray:
+    return cv2.compare(cv2.extractChannel(small, 0), level, cv2.CMP_LT)
+
+
+def _unexplained(new: np.ndarray, old: np.ndarray, reach: int) -> np.ndarray:
+    """How far each colour is from all that `old` has within `reach`: what no shift accounts for."""
     near = _square(2 * reach + 1)
     above, below = cv2.subtract(new, cv2.dilate(old, near)), cv2.subtract(cv2.erode(old, near), new)
-    return _beyond(cv2.max(above, below), level)
+    return cv2.max(above, below)
 
 
 def _solid(mask: np.ndarray, side: int) -> np.ndarray:
     """Drop noise, and the slivers that moving edges leave."""
     return cv2.compare(cv2.blur(mask, (side, side)), 255 * 0.6, cv2.CMP_GT)
+
+
+class _Stillness:
+    """Counts for how many frames nothing has moved near each cell."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self._frames = np.full(shape, QUIET_FRAMES, np.uint8)
+
+    def broken_by(self, moved: np.ndarray) -> np.ndarray:
+        """The part of a frame's movement that comes after a calm."""
+        woken = moved & cv2.compare(self._frames, QUIET_FRAMES, cv2.CMP_GE)
+        stirred = cv2.dilate(_solid(moved, 2), _square(7))
+        self._frames = cv2.subtract(cv2.add(self._frames, 1), stirred)
+        return woken
 
 
 class Changes:
@@ -57,23 +76,28 @@ class Changes:
     def __init__(self, first: np.ndarray, turns: int) -> None:
         self._previous = self._current = first
         self._searched = [first.copy() for _ in range(turns)]
-        self._still_for = np.full(first.shape[:2], QUIET_FRAMES, np.uint8)
-        self._woken = np.zeros_like(self._still_for)
+        self._woken = self._gloom = np.zeros(first.shape[:2], np.uint8)
+        # Counted apart, so that grain in a shadow cannot hide a clear change there.
+        self._clear, self._faint = (_Stillness(first.shape[:2]) for _ in range(2))
         self._level = LEVELS[0]
 
     def advance(self, small: np.ndarray) -> None:
         self._previous, self._current = self._current, small
         self._level = int(np.clip(small[::4, ::4, 0].std() / 4, *LEVELS))
+        self._gloom = _darker(small, GLOOM)
+
+    def _faint_in_gloom(self, difference: np.ndarray) -> np.ndarray:
+        """A dark corner is judged as a dim picture, however well the rest is lit."""
+        return self._gloom & _beyond(difference, LEVELS[0])
 
     def sudden(self) -> np.ndarray:
         """What appeared in this very frame, and may be gone in the next. Call once a frame."""
-        moved = _beyond(cv2.absdiff(self._current, self._previous), self._level)
+        difference = cv2.absdiff(self._current, self._previous)
+        clear, faint = _beyond(difference, self._level), self._faint_in_gloom(difference)
         # Amid movement most differences are shifts; where all was still, any difference is news.
-        self._woken = cv2.bitwise_and(moved, cv2.compare(self._still_for, QUIET_FRAMES, cv2.CMP_GE))
-        news = self._woken | _unexplained(self._current, self._previous, 3, self._level)
-        stirred = cv2.dilate(_solid(moved, 2), _square(7))
-        self._still_for = cv2.subtract(cv2.add(self._still_for, 1), stirred)
-        return _solid(news, 4)
+        self._woken = self._clear.broken_by(clear) | self._faint.broken_by(clear | faint)
+        unexplained = _unexplained(self._current, self._previous, 3)
+        return _solid(self._woken | _beyond(unexplained, self._level), 4)
 
     def arrivals(self) -> np.ndarray:
         """The part of the last `sudden` that is as large as a small face, where all was still."""
@@ -81,13 +105,14 @@ class Changes:
 
     def gradual(self, turn: int) -> np.ndarray:
         """What has changed since it was last searched at this turn."""
-        return _solid(_unexplained(self._current, self._searched[turn], 1, self._level), 3)
+        difference = _unexplained(self._current, self._searched[turn], 1)
+        return _solid(_beyond(difference, self._level) | self._faint_in_gloom(difference), 3)
 
     def shadows(self, mask: np.ndarray | None = None) -> np.ndarray:
         """Dark patches that could hold a face: those within a mask, or else all."""
         if mask is not None and not cv2.countNonZero(mask):
             return mask
-        dark = _solid(cv2.compare(cv2.extractChannel(self._current, 0), SHADOW, cv2.CMP_LT), 5)
+        dark = _solid(_darker(self._current, SHADOW), 5)
         return dark if mask is None else dark & mask
 
     def mark_searched(self, box: np.ndarray, turn: int) -> None:
