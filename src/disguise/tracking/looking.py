@@ -22,6 +22,9 @@ MAX_GAIN, SHADOW_GAIN, FACE_LEVEL = 4, 8, 110
 SMALL = 42  # pixels
 # A small, dark face shows best when it is raised further, and smoothed by this many of its pixels.
 SMALL_GAIN, SMALL_LEVEL, GRAIN = 16, 170, 0.55
+# Below this grey level a sensor's grain drowns a face of any size, so it is smoothed further: by
+# this many of its own pixels, and at least this many of the crop's.
+DROWNED, DROWNED_GRAIN, LEAST_SMOOTHING = 28, 0.77, 1.0
 
 
 @dataclass(frozen=True)
@@ -132,10 +135,15 @@ def _exposed(crop: np.ndarray, height: int, face: Sighting) -> np.ndarray:
     level = max(1, crop[middle, middle].mean())
     if level >= FACE_LEVEL:
         return crop
-    if face.is_small:
-        smooth = cv2.GaussianBlur(crop, None, GRAIN * height / face.size)
-        return cv2.convertScaleAbs(smooth, alpha=min(SMALL_GAIN, SMALL_LEVEL / level))
-    return cv2.convertScaleAbs(crop, alpha=min(SHADOW_GAIN, FACE_LEVEL / level))
+    zoom = height / face.size
+    if level < DROWNED:
+        sigma = max(LEAST_SMOOTHING, DROWNED_GRAIN * zoom)
+    elif face.is_small:
+        sigma = GRAIN * zoom
+    else:
+        return cv2.convertScaleAbs(crop, alpha=min(SHADOW_GAIN, FACE_LEVEL / level))
+    smooth = cv2.GaussianBlur(crop, None, sigma)
+    return cv2.convertScaleAbs(smooth, alpha=min(SMALL_GAIN, SMALL_LEVEL / level))
 
 
 def _turned(image: np.ndarray, turn: float) -> np.ndarray:

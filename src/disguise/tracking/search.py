@@ -9,7 +9,7 @@ with a score of 0. Blocks share nothing, so they run side by side.
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,9 +35,21 @@ CLOSE_CONTEXT = 16
 # How much smaller a region is seen, and the pixels of context around it: a large face may have
 # changed only in part.
 VIEWS = ((4, 96), (1, CLOSE_CONTEXT))
+DIAGONAL_SHADOW = 40  # pixels: a smaller patch holds no face that shows at half size
 SAME_PLACE = 0.3  # face sizes
 KEPT_SHARE = 0.6  # of the threshold, for a face that is already known
 CONFIRMED = 0.1  # above the threshold, for a face that only a closer look shows
+
+
+@dataclass(frozen=True)
+class View:
+    """One way to show a box to the network."""
+
+    box: np.ndarray
+    shrink: int
+    context: int
+    gain: int = 1
+    slant: float = 0  # right angles, on top of each turn
 
 
 class BlockSearch:
@@ -132,32 +144,36 @@ class BlockSearch:
             mask[cells(padded(face.box, 0.15))] = 0
         self._search_in(number, picture, mask, turns)
 
-    def _views(self, mask: np.ndarray | None) -> Iterator[tuple[np.ndarray, int, int, int]]:
-        """Each box to search, with its shrink, context and gain. No mask means everywhere."""
+    def _views(self, mask: np.ndarray | None) -> Iterator[View]:
+        """No mask means everywhere."""
         for shrink, context in VIEWS:
             for box in [self._whole] if mask is None else regions(mask, context):
-                yield box, shrink, context, 1
+                yield View(box, shrink, context)
         for box in regions(self._changes.shadows(mask), CLOSE_CONTEXT):
-            yield box, 1, CLOSE_CONTEXT, SHADOW_GAIN
+            yield View(box, 1, CLOSE_CONTEXT, SHADOW_GAIN)
+            # Half way between two turns, a dark face may not give even a faint hit.
+            if min(box[2:] - box[:2]) >= DIAGONAL_SHADOW:
+                yield View(box, 2, 2 * CLOSE_CONTEXT, SHADOW_GAIN, slant=0.5)
 
     def _search_in(
         self, number: int, picture: Picture, mask: np.ndarray | None, turns: Iterable[int]
     ) -> None:
         candidates = []
-        for box, shrink, context, gain in self._views(mask):
-            wider = grown(box, context)
+        for view in self._views(mask):
+            wider = grown(view.box, view.context)
             for turn in turns:
-                found = self._looker.within(picture, wider, shrink, turn, gain)
+                angle = turn + view.slant
+                found = self._looker.within(picture, wider, view.shrink, angle, view.gain)
                 found = [face for face in found if self._is_candidate(face)]
-                candidates += [(face, turn == 0 and gain == 1) for face in found]
+                candidates += [(face, angle == 0 and view.gain == 1) for face in found]
                 if turns is TURNS:  # there may be no second chance
-                    candidates += [(guess, False) for guess in _diagonals(found, turn)]
-                if shrink == gain == 1:
-                    self._changes.mark_searched(box, turn)
+                    candidates += [(guess, False) for guess in _diagonals(found, angle)]
+                if view.shrink == view.gain == 1:
+                    self._changes.mark_searched(view.box, turn)
         refuted: list[Sighting] = []
         for face, upright in sorted(candidates, key=lambda candidate: -candidate[0].score):
             trusted = upright and face.score >= self._threshold
-            tried = any(f.holds(face) and abs(f.roll - face.roll) < 0.7 for f in refuted)
+            tried = any(_same_guess(other, face) for other in refuted)
             if self._is_known(number, face) or (tried and not trusted):
                 continue
             confirmed = self._confirmed(picture, face, trusted)
@@ -206,7 +222,13 @@ class BlockSearch:
                 break
 
 
-def _diagonals(faces: list[Sighting], turn: int) -> list[Sighting]:
+def _same_guess(refuted: Sighting, face: Sighting) -> bool:
+    """Whether a closer look at `face` would show the network the same crop again."""
+    alike = abs(refuted.roll - face.roll) < 0.7 and 0.87 < face.size / refuted.size < 1.15
+    return alike and refuted.holds(face)
+
+
+def _diagonals(faces: list[Sighting], turn: float) -> list[Sighting]:
     """Half way between two turns the network barely sees a face, and misjudges its roll."""
     rolls = [(turn + side) * np.pi / 2 for side in (-0.5, 0.5)]
     return [replace(face, roll=roll) for face in faces for roll in rolls]
