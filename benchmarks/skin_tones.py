@@ -6,6 +6,7 @@ Each group of people gets the same places, sizes, rolls and rooms. Tune with --f
 """
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product
 from pathlib import Path
@@ -18,6 +19,7 @@ from scenes import HEIGHT, Actor, Scene, heads
 from still_faces import HEIGHTS, SEATS, is_found
 
 from disguise.boxes import centres
+from disguise.files import atomic
 from disguise.release.audit_checks import SecondOpinion
 from disguise.settings import Detection
 from disguise.tracking.detectors import detect
@@ -33,6 +35,7 @@ LIGHTS = {
     "dark corner": (0.35, 0.15, 1),
 }
 LIT_ROWS = HEIGHT // 18
+GRAIN = 3  # grey levels
 
 
 @dataclass
@@ -40,6 +43,13 @@ class Shaded(Scene):
     """Strips along the top and the bottom stay lit, so the picture keeps its contrast."""
 
     wall: float = 1
+    grain: float = 0
+
+    def images(self, seed: int) -> Iterator[np.ndarray]:
+        rng = np.random.default_rng(seed)
+        for image in islice(super().images(seed), FRAMES):
+            noise = rng.normal(0, self.grain, (*image.shape[:2], 1))
+            yield (image + noise).round().clip(0, 255).astype(np.uint8)
 
     def stage(self, image: np.ndarray, number: int) -> np.ndarray:
         image[LIT_ROWS:-LIT_ROWS] = image[LIT_ROWS:-LIT_ROWS] * self.wall
@@ -59,7 +69,7 @@ def without_backdrop(head: np.ndarray) -> np.ndarray:
     return np.where(white[..., None], np.uint8(80), head)
 
 
-def make_scene(seed: int, people: list[np.ndarray], light: str) -> Shaded:
+def make_scene(seed: int, people: list[np.ndarray], light: str, grain: float) -> Shaded:
     """With an odd seed the faces appear and move. With an even one they never do."""
     rng, moving = np.random.default_rng(seed), seed % 2
     on_faces, wall, exposure = LIGHTS[light]
@@ -76,7 +86,15 @@ def make_scene(seed: int, people: list[np.ndarray], light: str) -> Shaded:
                 light=on_faces,
             )
         )
-    return Shaded(actors, exposure, wall)
+    return Shaded(actors, exposure, wall, grain)
+
+
+def film(scene: Shaded, seed: int, video: Path) -> None:
+    if scene.grain:
+        with atomic(video) as scratch:
+            scene.write(scratch, seed)
+    else:  # this encoder smooths the scene's own grain away
+        write_clip(list(scene.images(seed)), video)
 
 
 def searched(video: Video, actors: list[Actor]) -> list[bool]:
@@ -105,6 +123,7 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=2000)
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--audit", action="store_true", help="measure the audit's second detector")
+    parser.add_argument("--grain", action="store_true", help="add grain, and keep it in the files")
     given = parser.parse_args()
     photos = sorted(given.data.glob("london/*/neutral.jpg"))
     people = sorted((without_backdrop(heads(photo)[0]) for photo in photos), key=lightness)
@@ -117,10 +136,10 @@ def main() -> None:
     if given.audit:  # it may take 14 s to search a still place at every turn
         seeds = range(seeds.start | 1, seeds.stop, 2)
     for seed, group, light in product(seeds, groups, LIGHTS):
-        scene = make_scene(seed, groups[group], light)
-        video = given.work / f"{seed} {group} {light}.mp4"
+        scene = make_scene(seed, groups[group], light, GRAIN * given.grain)
+        video = given.work / f"{seed} {group} {light}{' grain' * given.grain}.mp4"
         if not video.exists():
-            write_clip(list(islice(scene.images(seed), FRAMES)), video)
+            film(scene, seed, video)
         found = (audited if given.audit else searched)(Video.open(video), scene.actors)
         kind = "moving" if seed % 2 else "still"
         rows += [
