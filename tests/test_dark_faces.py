@@ -15,7 +15,7 @@ SEATS = [complex(60 + 100 * seat, 64) for seat in range(4)]
 FRAMES = 8
 
 
-def film(path, wall, light, first, rolls=(0, 10, 90, 180), height=40):
+def film(path, wall, light, first, rolls=(0, 10, 90, 180), height=40, grain=0):
     """Four heads from frame `first` on. A bright strip keeps the picture from being dim."""
     images = np.full((FRAMES, 160, 416, 3), wall, np.uint8)
     images[:, 128:] = 240
@@ -23,7 +23,8 @@ def film(path, wall, light, first, rolls=(0, 10, 90, 180), height=40):
     for person, seat, roll in zip(people, SEATS, rolls, strict=True):
         for number in range(first, FRAMES):
             Actor(person, [0], [seat], [height], [roll], light=light).draw(images[number], number)
-    return Video.open(write_clip(path, images))
+    noise = np.random.default_rng(0).normal(0, grain, (*images.shape[:3], 1))
+    return Video.open(write_clip(path, (images + noise).round().clip(0, 255).astype(np.uint8)))
 
 
 def seats_followed(video, first):
@@ -66,3 +67,10 @@ def test_faces_that_appear_as_dark_as_their_wall_are_followed_and_reported(tmp_p
     video = film(tmp_path / "a.mp4", wall, light, 3, rolls=(0, 0, 10, -10))
     assert seats_followed(video, 3) == SEATS
     assert seats_reported(video) == SEATS
+
+
+@pytest.mark.parametrize("grain", [0, 3], ids=["clean", "grainy"])
+@pytest.mark.parametrize("height", [50, 70])
+def test_faces_against_a_window_are_found_half_way_between_two_turns(tmp_path, height, grain):
+    video = film(tmp_path / "a.mp4", 240, 0.1, 3, (45, -45, 135, -135), height, grain)
+    assert seats_followed(video, 3) == SEATS

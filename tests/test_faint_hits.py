@@ -29,3 +29,14 @@ def test_a_worse_second_look_does_not_refute_a_plausible_face(video):
     looker = SimpleNamespace(within=lambda *_: [FACE], around=lambda *_: next(looks, None))
     rows = BlockSearch(video, looker, 0.35, thorough=False).run(range(1))
     assert rows[:, 1:5].tolist() == [FACE.box.tolist()]
+
+
+def test_refuting_a_hit_of_the_wrong_size_does_not_refute_one_of_the_right_size(video):
+    too_small, right = Sighting(FACE.centre, 18, 24, 0, 0.3), Sighting(FACE.centre, 26, 34, 0, 0.2)
+    clear = Sighting(FACE.centre, 26, 34, 0, 0.8)
+    looker = SimpleNamespace(
+        within=lambda *_: [too_small, right],
+        around=lambda _, face, *__: clear if face.size == right.size else None,
+    )
+    rows = BlockSearch(video, looker, 0.35, thorough=False).run(range(1))
+    assert rows[:, 1:5].tolist() == [clear.box.tolist()]
