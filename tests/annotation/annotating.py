@@ -144,8 +144,10 @@ def running_tool(study, session):
 
 @contextmanager
 def chromium():
+    program = shutil.which("chromium")
+    assert program, "The annotation tests need chromium on PATH. On Debian: apt install chromium"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=program)
         yield browser
         browser.close()
 
