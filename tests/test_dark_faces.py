@@ -74,3 +74,11 @@ def test_faces_that_appear_as_dark_as_their_wall_are_followed_and_reported(tmp_p
 def test_faces_against_a_window_are_found_half_way_between_two_turns(tmp_path, height, grain):
     video = film(tmp_path / "a.mp4", 240, 0.1, 3, (45, -45, 135, -135), height, grain)
     assert seats_followed(video, 3) == SEATS
+
+
+@pytest.mark.parametrize(
+    ("wall", "light", "height", "grain"), [(12, 0.12, 50, 3), (200, 0.3, 28, 5), (200, 0.3, 34, 5)]
+)
+def test_the_audit_reports_tilted_dark_faces_through_grain(tmp_path, wall, light, height, grain):
+    video = film(tmp_path / "a.mp4", wall, light, 3, (20, -20, 65, -110), height, grain)
+    assert seats_reported(video) == SEATS

@@ -11,7 +11,7 @@ from disguise.methods.solid import cover_extent
 from disguise.models.recognisers import ChipCutter, DlibResnet
 from disguise.settings import Detection
 from disguise.tracking.changes import Changes, cells, regions, thumbnail
-from disguise.tracking.detectors import least_score, load_network
+from disguise.tracking.detectors import DETECTORS, least_score
 from disguise.tracking.looking import Looker
 from disguise.video.index import VideoIndex
 from disguise.video.picture import Picture
@@ -26,7 +26,7 @@ UPRIGHT, ROLLED = 0, range(1, len(TURNS))
 Place = tuple[np.ndarray, int, int]  # a box to search, which of TURNS, and the gain
 CONTEXT = 32
 SHADOW_GAIN = 6  # MTCNN misses more in a brighter view
-FAINT = 0.85  # of the threshold, for a small face in a shadow
+FAINT, FAINT_SIZE = 0.85, 64  # this share of the threshold will do for a face under so many pixels
 EXPLAINED = 0.6  # of a detected face, that must lie in a region that we changed or showed
 LIKENESS_SECONDS = 0.5
 REAL_EVERY = 4  # of the samples
@@ -82,8 +82,8 @@ class SecondOpinion:
 
     def __init__(self, detector: Detection, index: VideoIndex) -> None:
         self._threshold = least_score(detector)
-        faint = detector.model_copy(update={"threshold": FAINT * self._threshold})
-        self._looker = Looker(load_network(faint))
+        entry = DETECTORS[detector.detector]
+        self._looker = Looker((entry.load_for_audit or entry.load)(FAINT * self._threshold))
         self._pace, self._last = Pace.of(index), len(index) - 1
         self._whole = np.array([0, 0, index.width, index.height])
         self._watched: list[Place] = []
@@ -95,7 +95,7 @@ class SecondOpinion:
         places = self._places(number, thumbnail(output), accounted)
         for place, turn, gain in places:
             for face in self._looker.within(output, place, 1, TURNS[turn], gain):
-                if face.score < self._threshold and not (gain > 1 and face.is_small):
+                if face.score < self._threshold and face.size >= FAINT_SIZE:
                     continue
                 others = np.vstack([accounted, *(hit.box for hit in hits)])
                 inside = face.box.clip(0, np.tile(self._whole[2:], 2))

@@ -29,6 +29,7 @@ class Detector:
     threshold: float
     stride: int = 1
     follows: bool = False  # by `tracking.search`, instead of looking at whole frames
+    load_for_audit: Callable[[float], Network] | None = None
 
 
 # Each network is imported when it is asked for, since torch takes seconds to load.
@@ -44,6 +45,12 @@ def _mtcnn(threshold: float) -> Network:
     return Mtcnn(threshold)
 
 
+def _careful_mtcnn(threshold: float) -> Network:
+    from disguise.models.careful_mtcnn import CarefulMtcnn
+
+    return CarefulMtcnn(threshold)
+
+
 def _s3fd(threshold: float, full_resolution: bool = False) -> Network:
     from disguise.models.s3fd import S3fd
 
@@ -52,7 +59,7 @@ def _s3fd(threshold: float, full_resolution: bool = False) -> Network:
 
 DETECTORS: dict[str, Detector] = {
     "centerface": Detector(_centerface, 0.35, follows=True),
-    "mtcnn": Detector(_mtcnn, 0.7),
+    "mtcnn": Detector(_mtcnn, 0.7, load_for_audit=_careful_mtcnn),
     "s3fd": Detector(_s3fd, 0.5),
     "s3fd_modified": Detector(lambda threshold: _s3fd(threshold, True), 0.5, stride=10),
 }
