@@ -77,7 +77,7 @@ def test_faces_against_a_window_are_found_half_way_between_two_turns(tmp_path, h
 
 
 @pytest.mark.parametrize(
-    ("wall", "light", "height", "grain"), [(12, 0.12, 50, 3), (200, 0.3, 28, 5), (200, 0.3, 34, 5)]
+    ("wall", "light", "height", "grain"), [(12, 0.12, 50, 3), (12, 0.12, 34, 3), (200, 0.3, 28, 5)]
 )
 def test_the_audit_reports_tilted_dark_faces_through_grain(tmp_path, wall, light, height, grain):
     video = film(tmp_path / "a.mp4", wall, light, 3, (20, -20, 65, -110), height, grain)

@@ -61,8 +61,9 @@ class Sighting:
 
 
 class Looker:
-    def __init__(self, network: Callable[[np.ndarray], np.ndarray]) -> None:
-        self._network = network
+    def __init__(self, network: Callable[[np.ndarray], np.ndarray], smoothing: float = 0) -> None:
+        """A region is smoothed by so many pixels before it is brightened, to hold back grain."""
+        self._network, self._smoothing = network, smoothing
 
     def around(
         self, picture: Picture, expected: Sighting, view: tuple[int, int] = CLOSE
@@ -102,6 +103,8 @@ class Looker:
                 image = picture.bgr((left, top, right, bottom))
                 size = [max(1, side // shrink) for side in image.shape[1::-1]]
                 image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+                if gain > 1 and self._smoothing:
+                    image = cv2.GaussianBlur(image.astype(np.float32), None, self._smoothing)
                 image = _turned(cv2.convertScaleAbs(image, alpha=gain), turn)
                 middle = np.array([left + right, top + bottom]) / 2
                 matrix = crop_matrix(middle, shrink, turn * np.pi / 2, 1)
