@@ -6,9 +6,11 @@ from scenes import Actor, heads
 from support import CARPHONE, LEAVING, clip, write_clip
 
 from disguise.boxes import centres
+from disguise.models.centerface import CenterFace
 from disguise.release.audit_checks import SecondOpinion
 from disguise.settings import Detection
 from disguise.tracking.detectors import detect
+from disguise.tracking.looking import Looker, Sighting
 from disguise.video.decode import Video
 
 SEATS = [complex(60 + 100 * seat, 64) for seat in range(4)]
@@ -82,3 +84,26 @@ def test_faces_against_a_window_are_found_half_way_between_two_turns(tmp_path, h
 def test_the_audit_reports_tilted_dark_faces_through_grain(tmp_path, wall, light, height, grain):
     video = film(tmp_path / "a.mp4", wall, light, 3, (20, -20, 65, -110), height, grain)
     assert seats_reported(video) == SEATS
+
+
+@pytest.mark.parametrize(
+    ("wall", "light", "height", "grain"), [(240, 0.1, 55, 3), (240, 0.14, 34, 3), (12, 0.12, 42, 4)]
+)
+def test_tilted_dark_faces_are_followed_through_grain(tmp_path, wall, light, height, grain):
+    video = film(tmp_path / "a.mp4", wall, light, 3, (20, -20, 65, -110), height, grain)
+    assert seats_followed(video, 3) == SEATS
+
+
+def test_a_dark_face_seen_only_in_the_mirror_keeps_its_place_and_roll(tmp_path):
+    video = film(tmp_path / "a.mp4", 240, 0.14, 0, rolls=[25] * 4, height=60)
+    (_, picture), network = next(video.pictures()), CenterFace(0.2)
+    guess = Sighting(SEATS[0] + 12, 45, 60, 0, 0)
+
+    def seen_by(*answers):
+        answers = iter(answers)
+        return Looker(lambda image: network(image)[: next(answers)]).around(picture, guess)
+
+    plain, mirrored = seen_by(1, 0), seen_by(0, 1)
+    assert abs(mirrored.centre - plain.centre) < 4
+    assert mirrored.roll == pytest.approx(plain.roll, abs=0.15)
+    assert plain.roll > 0.2

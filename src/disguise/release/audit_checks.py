@@ -26,7 +26,6 @@ UPRIGHT, ROLLED = 0, range(1, len(TURNS))
 Place = tuple[np.ndarray, int, int]  # a box to search, which of TURNS, and the gain
 CONTEXT = 32
 SHADOW_GAIN = 6  # MTCNN misses more in a brighter view
-SHADOW_SMOOTHING = 0.8  # pixels
 FAINT, FAINT_SIZE = 0.85, 64  # this share of the threshold will do for a face under so many pixels
 EXPLAINED = 0.6  # of a detected face, that must lie in a region that we changed or showed
 LIKENESS_SECONDS = 0.5
@@ -84,8 +83,7 @@ class SecondOpinion:
     def __init__(self, detector: Detection, index: VideoIndex) -> None:
         self._threshold = least_score(detector)
         entry = DETECTORS[detector.detector]
-        network = (entry.load_for_audit or entry.load)(FAINT * self._threshold)
-        self._looker = Looker(network, SHADOW_SMOOTHING)
+        self._looker = Looker((entry.load_for_audit or entry.load)(FAINT * self._threshold))
         self._pace, self._last = Pace.of(index), len(index) - 1
         self._whole = np.array([0, 0, index.width, index.height])
         self._watched: list[Place] = []

@@ -25,6 +25,8 @@ SMALL_GAIN, SMALL_LEVEL, GRAIN = 16, 170, 0.55
 # Below this grey level a sensor's grain drowns a face of any size, so it is smoothed further: by
 # this many of its own pixels, and at least this many of the crop's.
 DROWNED, DROWNED_GRAIN, LEAST_SMOOTHING = 28, 0.77, 1.0
+SHADOW_SMOOTHING = 0.8  # pixels, for a region that is brightened
+MIRROR_BELOW = 36  # grey level: the score of a darker face is partly luck, so it gets two chances
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,8 @@ class Sighting:
 
 
 class Looker:
-    def __init__(self, network: Callable[[np.ndarray], np.ndarray], smoothing: float = 0) -> None:
-        """A region is smoothed by so many pixels before it is brightened, to hold back grain."""
-        self._network, self._smoothing = network, smoothing
+    def __init__(self, network: Callable[[np.ndarray], np.ndarray]) -> None:
+        self._network = network
 
     def around(
         self, picture: Picture, expected: Sighting, view: tuple[int, int] = CLOSE
@@ -80,7 +81,7 @@ class Looker:
         alike = [
             face
             for crop in crops
-            for face in self._faces(_exposed(crop, height, expected), matrix)
+            for face in self._in_crop(crop, height, expected, matrix)
             if 1 / MAX_SIZE_RATIO < face.size / expected.size < MAX_SIZE_RATIO
             and _in_view(face, picture)
         ]
@@ -103,8 +104,8 @@ class Looker:
                 image = picture.bgr((left, top, right, bottom))
                 size = [max(1, side // shrink) for side in image.shape[1::-1]]
                 image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-                if gain > 1 and self._smoothing:
-                    image = cv2.GaussianBlur(image.astype(np.float32), None, self._smoothing)
+                if gain > 1:
+                    image = cv2.GaussianBlur(image.astype(np.float32), None, SHADOW_SMOOTHING)
                 image = _turned(cv2.convertScaleAbs(image, alpha=gain), turn)
                 middle = np.array([left + right, top + bottom]) / 2
                 matrix = crop_matrix(middle, shrink, turn * np.pi / 2, 1)
@@ -114,12 +115,30 @@ class Looker:
                 found += self._faces(image, matrix)
         return [face for face in found if _in_view(face, picture)]
 
-    def _faces(self, image: np.ndarray, matrix: np.ndarray) -> list[Sighting]:
+    def _in_crop(
+        self, crop: np.ndarray, height: int, expected: Sighting, matrix: np.ndarray
+    ) -> list[Sighting]:
+        middle = slice(round(len(crop) / 2 - 0.3 * height), round(len(crop) / 2 + 0.3 * height))
+        level = max(1, crop[middle, middle].mean())
+        crop = _exposed(crop, level, height, expected)
+        found = self._faces(crop, matrix)
+        return found + self._faces(crop, matrix, mirrored=True) if level < MIRROR_BELOW else found
+
+    def _in_mirror(self, image: np.ndarray) -> np.ndarray:
+        found = self._network(cv2.flip(image, 1))
+        found[:, [0, 2]] = image.shape[1] - found[:, [2, 0]]
+        found[:, 5] *= -1
+        return found
+
+    def _faces(
+        self, image: np.ndarray, matrix: np.ndarray, mirrored: bool = False
+    ) -> list[Sighting]:
         """`matrix` maps the picture onto the image."""
         if (brightest := int(image.max())) < 160:
             image = cv2.convertScaleAbs(image, alpha=min(MAX_GAIN, 200 / max(brightest, 1)))
         back, shift = 1 / complex(*matrix[:, 0]), complex(*matrix[:, 2])
         scale, turn = abs(back), math.atan2(back.imag, back.real)
+        found = self._in_mirror(image) if mirrored else self._network(image)
         return [
             Sighting(
                 (complex(x1 + x2, y1 + y2) / 2 - shift) * back,
@@ -128,14 +147,12 @@ class Looker:
                 math.remainder(roll + turn, math.tau),
                 score,
             )
-            for x1, y1, x2, y2, score, roll in self._network(image).tolist()
+            for x1, y1, x2, y2, score, roll in found.tolist()
         ]
 
 
-def _exposed(crop: np.ndarray, height: int, face: Sighting) -> np.ndarray:
-    """For the face in its middle, however bright the wall behind it."""
-    middle = slice(round(len(crop) / 2 - 0.3 * height), round(len(crop) / 2 + 0.3 * height))
-    level = max(1, crop[middle, middle].mean())
+def _exposed(crop: np.ndarray, level: float, height: int, face: Sighting) -> np.ndarray:
+    """For the grey level of the face in its middle, however bright the wall behind it."""
     if level >= FACE_LEVEL:
         return crop
     zoom = height / face.size
