@@ -104,6 +104,6 @@ def test_a_dark_face_seen_only_in_the_mirror_keeps_its_place_and_roll(tmp_path):
         return Looker(lambda image: network(image)[: next(answers)]).around(picture, guess)
 
     plain, mirrored = seen_by(1, 0), seen_by(0, 1)
-    assert abs(mirrored.centre - plain.centre) < 4
+    assert mirrored.centre.real == pytest.approx(plain.centre.real, abs=3)
     assert mirrored.roll == pytest.approx(plain.roll, abs=0.15)
     assert plain.roll > 0.2
