@@ -8,6 +8,7 @@ from disguise.methods.mesh.cues import sampled
 from disguise.methods.mesh.geometry import (
     EYES,
     IRISES,
+    IRISES_OUTWARDS,
     eye_centres,
     eye_openings,
     eye_widths,
@@ -25,12 +26,13 @@ MESH_EYES_LEFT = 0.002  # face widths: a bias that shows when a picture is mirro
 # In eye widths from the network's iris: where the picture is sampled, and where the iris may be.
 COLUMNS, ROWS = np.linspace(-0.6, 0.6, 25), np.linspace(-0.3, 0.3, 17)
 SHIFTS = np.stack(np.meshgrid(np.linspace(-0.2, 0.2, 11), np.linspace(-0.24, 0.28, 14)), axis=-1)
-IRIS_RADIUS = 0.215
-USUAL_SHIFT = 0.09
-LID_SHADOW = 0.06  # eye widths in which it fades
-LOWER_LID_SLACK = 0.04  # the networks lift this lid when the iris rises
-# A perfect match's weight against USUAL_SHIFT, for each pixel of eye width beyond a mere blur.
-EVIDENCE, BLUR_PIXELS = 2.0, 7
+IRIS_RADIUS, IRIS_EDGE = 0.205, 0.04
+USUAL_SHIFT = (0.1, 0.22)  # the network hardly follows an iris up or down
+UPPER_LID_EDGE, LID_SHADOW = 0.13, 0.04  # eye widths in which each fades
+# The networks lift the lower lid with the iris, so the match reads on into the skin below it.
+LOWER_LID_SLACK, LOWER_LID_EDGE = 0.08, 0.18
+# A perfect match's weight against USUAL_SHIFT, for each pixel of an eye's width up to SHARP_PIXELS.
+EVIDENCE, SHARP_PIXELS = 1.9, 25
 
 
 def with_eyes(picture: Picture, mesh: np.ndarray, eyes: Eyes) -> tuple[np.ndarray, np.ndarray]:
@@ -45,18 +47,17 @@ def with_eyes(picture: Picture, mesh: np.ndarray, eyes: Eyes) -> tuple[np.ndarra
     opening = np.mean(eye_openings(other) / eye_widths(shape))
     shape[EYES, 1] += np.interp(opening, *LID_TRUST) * (other[EYES, 1] - shape[EYES, 1])
     shape[EYES, 0] += MESH_EYES_LEFT
-    # The eyes move together, so each steadies the other. The nearer one is seen better.
-    centres = eye_centres(shape)
-    nearness = np.exp(-8 * shape[IRISES] @ pose[2, :3] / face_width(pose))
-    gaze = np.average(shape[IRISES] - centres, axis=0, weights=nearness)
-    shape[IRISES, :2] = centres[:, :2] + gaze[:2]
     shape[IRISES, :2] += np.interp(opening, *MATCH_TRUST) * _iris_shifts(picture, shape, pose)
+    # The eyes move together, so each steadies the other. The nearer one is seen better.
+    ahead = eye_centres(shape)[:, :2] + IRISES_OUTWARDS * eye_widths(shape)[:, None]
+    nearness = np.exp(-8 * shape[IRISES] @ pose[2, :3] / face_width(pose))
+    shape[IRISES, :2] = ahead + np.average(shape[IRISES, :2] - ahead, axis=0, weights=nearness)
     return shape, pose
 
 
 def _iris_shifts(picture: Picture, shape: np.ndarray, pose: np.ndarray) -> np.ndarray:
     """The network shies from the eye's edges. Find where a dark disc best explains both eyes."""
-    grid, discs = _search()
+    grid, discs, squared_discs = _search()
     widths = eye_widths(shape)
     axes = pose[:2, :2].T * widths[:, None, None]
     centres = shape[IRISES] @ pose[:2, :3].T + pose[:2, 3]
@@ -64,18 +65,21 @@ def _iris_shifts(picture: Picture, shape: np.ndarray, pose: np.ndarray) -> np.nd
     lids = (shape[EYES, :2] - shape[IRISES, None, :2]) / widths[:, None, None]
     depths = np.stack([_depths(lids[0]), _depths(lids[1] * [-1, 1])[..., ::-1]], axis=1)
     above_lower, below_upper = depths.reshape(2, 2, -1).astype(np.float32)
-    root = np.sqrt((np.minimum(above_lower + LOWER_LID_SLACK, below_upper) / 0.04).clip(0, 1))
+    inside = np.array([above_lower + LOWER_LID_SLACK, below_upper]) / UPPER_LID_EDGE
+    root = np.sqrt(inside.clip(0, 1).prod(axis=0))
 
-    # The upper lid's shadow would pass for an iris that looks up, so it explains nothing.
-    shading = np.stack([root, root * np.exp(-below_upper.clip(min=0) / LID_SHADOW)], axis=-1)
-    shading = np.linalg.qr(shading).Q
+    # Light from one side, and the upper lid's shadow, would pass for a look aside or up.
+    shadow = np.exp(-below_upper.clip(min=0) / LID_SHADOW)
+    shading = np.linalg.qr(np.stack([root, root * grid[:, 0], root * shadow], axis=-1)).Q
     dark = -root * grey
     dark -= np.matvec(shading, np.vecmat(dark, shading))
-    dark /= np.linalg.norm(dark, axis=1, keepdims=True) + 10
-    shown = root**2 @ discs - np.square(shading.mT * root[:, None] @ discs).sum(axis=1)
-    match = (root * dark) @ discs / np.sqrt(shown.clip(min=0) + 1)
+    dark /= np.linalg.norm(dark, axis=1, keepdims=True) + 5
+    # An iris that looks down goes behind the lower lid.
+    seen = root * (above_lower / LOWER_LID_EDGE + 0.5).clip(0, 1)
+    shown = seen**2 @ squared_discs - np.square(shading.mT * seen[:, None] @ discs).sum(axis=1)
+    match = (seen * dark) @ discs / np.sqrt(shown.clip(min=0) + 0.25)
     shifts = SHIFTS.reshape(-1, 2)
-    score = EVIDENCE * (np.linalg.norm(axes[:, 0], axis=1) - BLUR_PIXELS).clip(min=0) @ match / 2
+    score = EVIDENCE * np.linalg.norm(axes[:, 0], axis=1).clip(max=SHARP_PIXELS) @ match
     score -= np.square(shifts / USUAL_SHIFT).sum(axis=1) / 2
     weights = np.exp(score - score.max())
     return widths[:, None] * (weights @ shifts) / weights.sum()
@@ -89,8 +93,9 @@ def _depths(lids: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _search() -> tuple[np.ndarray, np.ndarray]:
-    """The samples' places, and how much of each the iris covers at each shift."""
-    grid = np.stack(np.meshgrid(COLUMNS, ROWS), axis=-1).reshape(-1, 2)
+def _search() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The samples' places, how much of each the iris covers at each shift, and that squared."""
+    grid = np.stack(np.meshgrid(COLUMNS, ROWS), axis=-1).reshape(-1, 2).astype(np.float32)
     distances = np.linalg.norm(grid[:, None] - SHIFTS.reshape(-1, 2), axis=-1)
-    return grid, ((IRIS_RADIUS - distances) / 0.05 + 0.5).clip(0, 1).astype(np.float32)
+    discs = ((IRIS_RADIUS - distances) / IRIS_EDGE + 0.5).clip(0, 1).astype(np.float32)
+    return grid, discs, discs**2

@@ -17,6 +17,8 @@ DATA = Path(__file__).parent / "characters"
 POINTS = 470
 DOWN = np.array([0, 1, 0])
 IRISES = np.array([468, 469])
+# In eye widths. An iris that looks ahead lies nearer the outer corner than the inner.
+IRISES_OUTWARDS = np.array([[-0.03, 0], [0.03, 0]])
 EYES = np.array(LIDS)
 EYE_CORNERS = EYES[:, [0, 8]]
 LOWER_LIDS, UPPER_LIDS = EYES[:, 1:8], EYES[:, 9:]  # point by point opposite each other

@@ -11,11 +11,11 @@ from disguise.methods.mesh.geometry import (
     EYE_CORNERS,
     EYES,
     IRISES,
+    IRISES_OUTWARDS,
     LOWER_LIDS,
     LOWER_LIP,
     UPPER_LIDS,
     UPPER_LIP,
-    eye_centres,
     eye_openings,
     eye_widths,
     mouth_opening,
@@ -27,12 +27,10 @@ RESTING_SMILE = 0.2  # up to this much of a smile is the build of a face, not an
 SHUT = 0.11  # the opening that the networks give a closed eye, in eye widths
 LEAST_RESTING_OPENING = 0.24
 WINK = 0.08  # an eye counts on its own only this far from the mean of both
-# Irises as tracked, then as drawn, in eye widths. Tracking falls short of irises at known places,
-# and the ends keep a drawn iris in view. A look at the camera lies a little above 0, and must
-# not be stretched: white under the iris would read as a look over the other's head.
-GAZE_ACROSS = ([-0.3, -0.2, 0.2, 0.3], [-0.29, -0.24, 0.24, 0.29])
-GAZE_DOWN = ([-0.15, -0.1, -0.068, 0, 0.18], [-0.21, -0.15, -0.055, 0.005, 0.25])
-IRIS_IN_VIEW = (-0.2, 0.25)
+# In eye widths. A level look's iris above the resting lower lid: as tracked, and as drawn.
+LEVEL_TRACKED, LEVEL_DRAWN = 0.175, 0.195
+GAZE_GAIN = 1.25  # the networks slide the whole eye after its iris, so a look falls short
+IRIS_IN_VIEW = ([-0.29, -0.19], [0.29, 0.28])  # across and down from a level look
 # A crease's contrast above the subject's own at rest: what is noise, and what is a full one.
 CREASE_NOISE, FULL_CREASE = 0.003, 0.018
 CLUTTER = 0.4  # a fringe or glasses add this share of their contrast to the noise
@@ -115,19 +113,22 @@ def _place_eyes(
     moved[UPPER_LIDS, 1] = moved[LOWER_LIDS, 1] + share[:, None] * gaps
 
     # Gaze is not taken from its session's average: a child may look aside for the whole hour.
-    across, down, _ = ((shape[IRISES] - eye_centres(shape)) / widths[:, None]).T
-    down *= eye_openings(character) / eye_widths(character) / resting
-    # Lids follow the gaze, so its height counts from where they rest.
-    down = np.interp(down + _lid_level(shape) - _lid_level(neutral), *GAZE_DOWN)
-    down = (down + _lid_level(character) - _lid_level(moved)).clip(*IRIS_IN_VIEW)
-    gaze = np.column_stack([np.interp(across, *GAZE_ACROSS), down, [0, 0]])
-    moved[IRISES] = eye_centres(moved) + gaze * eye_widths(character)[:, None]
+    gaze = (shape[IRISES, :2] - _level_look(shape, neutral, LEVEL_TRACKED)) / widths[:, None]
+    gaze = (GAZE_GAIN * gaze).clip(*IRIS_IN_VIEW) * eye_widths(character)[:, None]
+    moved[IRISES, :2] = _level_look(moved, character, LEVEL_DRAWN) + gaze
     moved[IRISES, 2] = moved[EYES, 2].mean(axis=1)
 
 
-def _lid_level(shape: np.ndarray) -> np.ndarray:
-    """How far the middle of each eye's opening lies below its corners, in eye widths."""
-    return (eye_centres(shape)[:, 1] - shape[EYE_CORNERS, 1].mean(axis=1)) / eye_widths(shape)
+def _level_look(shape: np.ndarray, resting: np.ndarray, height: float) -> np.ndarray:
+    """Where the irises would be if they looked ahead.
+
+    White under the iris is what shows a look up, so this counts from the lower lid. Counted from
+    the middle of a narrow eye, a look at the camera would be one.
+    """
+    corners = shape[EYE_CORNERS, :2].mean(axis=1)
+    depth = resting[EYES[:, 4], 1] - resting[EYE_CORNERS, 1].mean(axis=1)
+    offset = (IRISES_OUTWARDS - [0, height]) * eye_widths(resting)[:, None]
+    return corners + np.outer(depth, [0, 1]) + offset
 
 
 @cache
