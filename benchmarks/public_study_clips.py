@@ -51,12 +51,17 @@ def smile(person: Path) -> list[np.ndarray]:
 def moved_irises(person: Path) -> list[np.ndarray]:
     """Synthetic gaze: frame n looks in direction n // HOLD_FRAMES of `gaze.GAZES`."""
     portrait = read_image(person / "neutral.jpg")
+    scale = LARGE_FACE / _face_width([portrait])
+    return list(_held([_scaled(still, scale) for still in with_moved_irises(portrait).values()]))
+
+
+def with_moved_irises(portrait: Picture) -> dict[str, np.ndarray]:
+    """An image for each of `gaze.GAZES`."""
     _, face = next(main_faces([portrait], CenterFace()))
     mesh = FaceMesh().mesh(portrait, face[:4], face[5])
     assert mesh is not None
-    eyes, scale = Iris()(portrait, mesh), LARGE_FACE / sizes(face)[0]
-    stills = [move_irises(portrait.bgr(), eyes, shift) for shift in SHIFTS.values()]
-    return list(_held([_scaled(still, scale) for still in stills]))
+    eyes = Iris()(portrait, mesh)
+    return {gaze: move_irises(portrait.bgr(), eyes, shift) for gaze, shift in SHIFTS.items()}
 
 
 def write_clip(images: Sequence[np.ndarray], path: Path) -> None:

@@ -5,7 +5,9 @@ from itertools import product
 import cv2
 import numpy as np
 import pytest
+from mesh_gaze import direction
 from mesh_support import AT_REST, EYES_OPEN, SMILING, box_of, drawn, face_in, still, swap_for
+from public_study_clips import with_moved_irises
 from support import ACTOR, LEAVING, SHARED, needs_shared
 
 from disguise.boxes import around, padded
@@ -16,6 +18,7 @@ from disguise.methods.mesh.geometry import (
     EYES,
     IRISES,
     MOUTH_OUTLINE,
+    eye_centres,
     eye_widths,
     mouth_opening,
     posed,
@@ -67,11 +70,24 @@ def test_the_face_at_rest_has_its_lips_just_shut(opening):
 
 
 @needs_shared
-def test_a_look_at_the_camera_is_seldom_drawn_as_a_look_up():
-    photos = sorted(SHARED.glob("london/*/neutral.jpg"))[::3]
-    shapes = [look_of(*scaled(cv2.imread(photo), 110)).shape for photo in photos]
-    above_lid = [((s[EYES[:, 4], 1] - s[IRISES, 1]) / eye_widths(s)).mean() for s in shapes]
-    assert np.mean(np.array(above_lid) > 0.255) < 0.2  # white shows under the iris
+@pytest.mark.parametrize("face_width", [80, 200])
+def test_a_look_at_the_camera_is_drawn_level(face_width):
+    photos = sorted(SHARED.glob("london/*/neutral.jpg"))[::4]
+    drawn = [direction(look_of(*scaled(cv2.imread(photo), face_width)).shape) for photo in photos]
+    assert len(drawn) - drawn.count("centre-centre") <= 1
+
+
+@pytest.mark.parametrize("face_width", [50, 80, 160])
+def test_a_look_down_or_aside_is_kept_on_a_small_face(face_width):
+    moved = with_moved_irises(Picture.from_bgr(still(LEAVING, AT_REST)))
+    for gaze in ("centre-centre", "down-centre", "centre-left", "centre-right"):
+        assert direction(look_of(*scaled(moved[gaze], face_width)).shape) == gaze
+
+
+def test_drawn_eyes_do_not_cross():
+    shape = look_of(*scaled(still(LEAVING, AT_REST), 160)).shape
+    left, right = (shape[IRISES] - eye_centres(shape))[:, 0] / eye_widths(shape)
+    assert 0.03 < right - left < 0.09
 
 
 def test_dark_skin_does_not_dim_the_eyes_and_teeth_but_a_dim_room_does():

@@ -11,7 +11,7 @@ from disguise.methods.mesh.edge import Edge
 from disguise.methods.mesh.geometry import IRISES, LOWER_LIDS, UPPER_LIDS, posed, template
 from disguise.methods.mesh.raster import texture_map
 from disguise.methods.mesh.rays import RAYS, outline, ray_ends
-from disguise.methods.mesh.rig import at_rest, brow_changes, neutral_face, retarget
+from disguise.methods.mesh.rig import GAZE_GAIN, at_rest, brow_changes, neutral_face, retarget
 from disguise.methods.mesh.sighting import SIGHTING
 from disguise.methods.mesh.smoothing import BLOCK, drop_glimpses, smooth
 
@@ -95,7 +95,15 @@ def test_a_gaze_held_for_the_whole_session_is_kept():
     aside = SUBJECT.copy()
     aside[IRISES, 0] += 0.04
     moved = retarget(aside, CALM, aside, CHARACTER).shape
-    assert (moved - CHARACTER)[IRISES, 0] == pytest.approx(0.04, abs=0.01)
+    assert (moved - CHARACTER)[IRISES, 0].mean() == pytest.approx(0.04 * GAZE_GAIN, abs=0.003)
+
+
+@pytest.mark.parametrize("share", [0.6, 0.8, 1.3])
+def test_the_height_of_the_subjects_eyes_does_not_move_the_drawn_irises(share):
+    other = SUBJECT.copy()
+    other[UPPER_LIDS] = other[LOWER_LIDS] + share * (other[UPPER_LIDS] - other[LOWER_LIDS])
+    usual, drawn = (retarget(s, CALM, s, CHARACTER).shape[IRISES, :2] for s in (SUBJECT, other))
+    assert drawn == pytest.approx(usual, abs=1e-4)
 
 
 def test_a_session_that_mostly_smiles_is_not_taken_for_rest():
@@ -121,12 +129,31 @@ def test_smoothing_removes_jitter_and_leaves_a_glance_on_its_frame():
     assert track["shape"][:, IRISES[0], 0] == pytest.approx(gaze, abs=0.001)
 
 
+@pytest.mark.parametrize("rate", [24, 25, 30, 50, 60, 120])
+def test_smoothing_drops_a_misread_iris_and_keeps_the_shortest_glance(rate):
+    track = still_track(100)
+    track["shape"][50 : 50 + round(0.1 * rate), IRISES, 0] += 0.03
+    gaze = track["shape"][:, IRISES].copy()
+    track["shape"][20, IRISES, 1] -= 0.03
+    smooth(track, rate)
+    assert track["shape"][:, IRISES] == pytest.approx(gaze, abs=0.001)
+
+
+def test_at_a_low_frame_rate_one_frame_can_be_a_glance():
+    track = still_track(20)
+    track["shape"][10, IRISES, 0] += 0.03
+    gaze = track["shape"][:, IRISES].copy()
+    smooth(track, 10)
+    assert track["shape"][:, IRISES] == pytest.approx(gaze, abs=0.001)
+
+
 def test_smoothing_takes_nothing_from_frames_without_a_face():
     track = still_track(20)
     track[8:12] = np.zeros((), SIGHTING)
     smooth(track, 30)
     assert track["seen"].sum() == 16
     assert track["pose"][track["seen"], 0, 0] == pytest.approx(100)
+    assert np.abs(track["shape"][track["seen"]] - SUBJECT).max() < 0.001
 
 
 def test_a_glimpse_between_two_covers_is_covered_too():

@@ -25,14 +25,15 @@ LID_TRUST, MATCH_TRUST = ([0.16, 0.28], [1, 0.5]), ([0.12, 0.19], [0, 1])
 MESH_EYES_LEFT = 0.002  # face widths: a bias that shows when a picture is mirrored
 # In eye widths from the network's iris: where the picture is sampled, and where the iris may be.
 COLUMNS, ROWS = np.linspace(-0.6, 0.6, 25), np.linspace(-0.3, 0.3, 17)
-SHIFTS = np.stack(np.meshgrid(np.linspace(-0.2, 0.2, 11), np.linspace(-0.24, 0.28, 14)), axis=-1)
+SHIFTS = np.stack(np.meshgrid(np.linspace(-0.2, 0.2, 11), np.linspace(-0.16, 0.28, 12)), axis=-1)
 IRIS_RADIUS, IRIS_EDGE = 0.205, 0.04
-USUAL_SHIFT = (0.1, 0.22)  # the network hardly follows an iris up or down
-UPPER_LID_EDGE, LID_SHADOW = 0.13, 0.04  # eye widths in which each fades
+USUAL_SHIFT = (0.08, 0.05)
+FAR_DOWN = -2.5  # the log odds of any shift down: the network hardly follows an iris there
+RIM, LID_SHADOW = 0.13, 0.04  # eye widths in which the opening's rim and the lid's shadow fade
 # The networks lift the lower lid with the iris, so the match reads on into the skin below it.
 LOWER_LID_SLACK, LOWER_LID_EDGE = 0.08, 0.18
-# A perfect match's weight against USUAL_SHIFT, for each pixel of an eye's width up to SHARP_PIXELS.
-EVIDENCE, SHARP_PIXELS = 1.9, 25
+# A perfect match's weight against USUAL_SHIFT, for each pixel of an eye's width up to a limit.
+EVIDENCE, SHARP_PIXELS = 1.7, 16
 
 
 def with_eyes(picture: Picture, mesh: np.ndarray, eyes: Eyes) -> tuple[np.ndarray, np.ndarray]:
@@ -65,7 +66,7 @@ def _iris_shifts(picture: Picture, shape: np.ndarray, pose: np.ndarray) -> np.nd
     lids = (shape[EYES, :2] - shape[IRISES, None, :2]) / widths[:, None, None]
     depths = np.stack([_depths(lids[0]), _depths(lids[1] * [-1, 1])[..., ::-1]], axis=1)
     above_lower, below_upper = depths.reshape(2, 2, -1).astype(np.float32)
-    inside = np.array([above_lower + LOWER_LID_SLACK, below_upper]) / UPPER_LID_EDGE
+    inside = np.array([above_lower + LOWER_LID_SLACK, below_upper]) / RIM
     root = np.sqrt(inside.clip(0, 1).prod(axis=0))
 
     # Light from one side, and the upper lid's shadow, would pass for a look aside or up.
@@ -79,8 +80,11 @@ def _iris_shifts(picture: Picture, shape: np.ndarray, pose: np.ndarray) -> np.nd
     shown = seen**2 @ squared_discs - np.square(shading.mT * seen[:, None] @ discs).sum(axis=1)
     match = (seen * dark) @ discs / np.sqrt(shown.clip(min=0) + 0.25)
     shifts = SHIFTS.reshape(-1, 2)
-    score = EVIDENCE * np.linalg.norm(axes[:, 0], axis=1).clip(max=SHARP_PIXELS) @ match
-    score -= np.square(shifts / USUAL_SHIFT).sum(axis=1) / 2
+    # Squared, so that a poor match, as behind glasses or a hand, leaves the network's answer.
+    pixels = np.linalg.norm(axes[:, 0], axis=1).clip(max=SHARP_PIXELS)
+    score = EVIDENCE * pixels @ match.clip(min=0) ** 2
+    across, down = -np.square(shifts / USUAL_SHIFT).T / 2
+    score += across + np.where(shifts[:, 1] > 0, down.clip(min=FAR_DOWN), down)
     weights = np.exp(score - score.max())
     return widths[:, None] * (weights @ shifts) / weights.sum()
 

@@ -28,7 +28,7 @@ SHUT = 0.11  # the opening that the networks give a closed eye, in eye widths
 LEAST_RESTING_OPENING = 0.24
 WINK = 0.08  # an eye counts on its own only this far from the mean of both
 # In eye widths. A level look's iris above the resting lower lid: as tracked, and as drawn.
-LEVEL_TRACKED, LEVEL_DRAWN = 0.175, 0.195
+LEVEL_TRACKED, LEVEL_DRAWN = 0.18, 0.195
 GAZE_GAIN = 1.25  # the networks slide the whole eye after its iris, so a look falls short
 IRIS_IN_VIEW = ([-0.29, -0.19], [0.29, 0.28])  # across and down from a level look
 # A crease's contrast above the subject's own at rest: what is noise, and what is a full one.

@@ -17,6 +17,7 @@ from disguise.methods.mesh.sighting import MAX_TURN, MIN_WIDTH
 
 SECONDS = 0.1  # to either side
 GLIMPSE_SECONDS = 0.15
+TWITCH_SECONDS = 0.045  # no eye looks away and back within this
 BLOCK = 512
 # Changes well under these are jitter, and those well over pass untouched. In face widths.
 HEAD_JITTER, SKIN_JITTER, MOUTH_JITTER, LID_JITTER, IRIS_JITTER = 0.01, 0.006, 0.004, 0.003, 0.005
@@ -39,6 +40,7 @@ def drop_glimpses(track: np.ndarray, present: np.ndarray, rate: float) -> None:
 def smooth(track: np.ndarray, rate: float) -> None:
     """In place, a block at a time."""
     radius = int(np.clip(round(SECONDS * rate), 1, 12))
+    _drop_twitches(track, min(int(TWITCH_SECONDS * rate), 4))
     before = track[:0]
     for start in range(0, len(track), BLOCK):
         window = np.concatenate([before, track[start : start + BLOCK + radius]])
@@ -46,6 +48,15 @@ def smooth(track: np.ndarray, rate: float) -> None:
         before = window[block][-radius:].copy()
         if window["seen"].any():
             track[start : start + BLOCK] = _smoothed(window, radius)[block]
+
+
+def _drop_twitches(track: np.ndarray, frames: int) -> None:
+    """A running median: a misread iris goes, and a glance stays on its frame."""
+    irises = track["shape"][:, IRISES].astype(np.float32)
+    for first, last in runs(np.flatnonzero(track["seen"])):
+        nearby = np.arange(first, last + 1)[:, None] + np.arange(-frames, frames + 1)
+        irises[first : last + 1] = np.median(irises[nearby.clip(first, last)], axis=1)
+    track["shape"][:, IRISES] = irises
 
 
 def _smoothed(rows: np.ndarray, radius: int) -> np.ndarray:
