@@ -108,7 +108,7 @@ def _place_eyes(
     opening = eye_openings(shape) / widths
     # One eye is often seen to close before the other, which would turn a blink into a wink.
     opening += np.clip(opening.mean() - opening, -WINK, WINK)
-    share = np.minimum(opening / resting.mean(), (opening - SHUT) / SHUT * 0.7).clip(0, 1.4)
+    share = np.interp(opening, [SHUT, resting.mean(), 1.4 * resting.mean()], [0, 1, 1.4])
     gaps = character[UPPER_LIDS, 1] - character[LOWER_LIDS, 1]
     moved[UPPER_LIDS, 1] = moved[LOWER_LIDS, 1] + share[:, None] * gaps
 
