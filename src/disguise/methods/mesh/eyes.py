@@ -79,14 +79,11 @@ def _iris_shifts(picture: Picture, shape: np.ndarray, pose: np.ndarray) -> np.nd
     seen = root * (above_lower / LOWER_LID_EDGE + 0.5).clip(0, 1)
     shown = seen**2 @ squared_discs - np.square(shading.mT * seen[:, None] @ discs).sum(axis=1)
     match = (seen * dark) @ discs / np.sqrt(shown.clip(min=0) + 0.25)
-    shifts = SHIFTS.reshape(-1, 2)
     # Squared, so that a poor match, as behind glasses or a hand, leaves the network's answer.
     pixels = np.linalg.norm(axes[:, 0], axis=1).clip(max=SHARP_PIXELS)
-    score = EVIDENCE * pixels @ match.clip(min=0) ** 2
-    across, down = -np.square(shifts / USUAL_SHIFT).T / 2
-    score += across + np.where(shifts[:, 1] > 0, down.clip(min=FAR_DOWN), down)
+    score = EVIDENCE * pixels @ match.clip(min=0) ** 2 + _shift_odds()
     weights = np.exp(score - score.max())
-    return widths[:, None] * (weights @ shifts) / weights.sum()
+    return widths[:, None] * (weights @ SHIFTS.reshape(-1, 2)) / weights.sum()
 
 
 def _depths(lids: np.ndarray) -> np.ndarray:
@@ -94,6 +91,14 @@ def _depths(lids: np.ndarray) -> np.ndarray:
     lower = np.interp(COLUMNS, lids[:9, 0], lids[:9, 1], left=-1, right=-1)
     upper = np.interp(COLUMNS, *lids[[0, *range(9, 16), 8]].T)
     return np.array([lower - ROWS[:, None], ROWS[:, None] - upper])
+
+
+@cache
+def _shift_odds() -> np.ndarray:
+    """The log odds of each shift, before the picture is read."""
+    shifts = SHIFTS.reshape(-1, 2)
+    across, down = -np.square(shifts / USUAL_SHIFT).T / 2
+    return across + np.where(shifts[:, 1] > 0, down.clip(min=FAR_DOWN), down)
 
 
 @cache
