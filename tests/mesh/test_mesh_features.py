@@ -70,11 +70,19 @@ def test_the_face_at_rest_has_its_lips_just_shut(opening):
 
 
 @needs_shared
+def test_a_look_at_the_camera_is_seldom_drawn_as_a_look_up():
+    photos = sorted(SHARED.glob("london/*/neutral.jpg"))[::3]
+    shapes = [look_of(*scaled(cv2.imread(photo), 110)).shape for photo in photos]
+    above_lid = [((s[EYES[:, 4], 1] - s[IRISES, 1]) / eye_widths(s)).mean() for s in shapes]
+    assert np.mean(np.array(above_lid) > 0.255) < 0.2  # white shows under the iris
+
+
+@needs_shared
 @pytest.mark.parametrize("face_width", [80, 200])
 def test_a_look_at_the_camera_is_drawn_level(face_width):
     photos = sorted(SHARED.glob("london/*/neutral.jpg"))[::4]
-    drawn = [direction(look_of(*scaled(cv2.imread(photo), face_width)).shape) for photo in photos]
-    assert len(drawn) - drawn.count("centre-centre") <= 1
+    looks = [direction(look_of(*scaled(cv2.imread(photo), face_width)).shape) for photo in photos]
+    assert len(looks) - looks.count("centre-centre") <= 1
 
 
 @pytest.mark.parametrize("face_width", [50, 80, 160])

@@ -11,7 +11,7 @@ from disguise.methods.mesh.edge import Edge
 from disguise.methods.mesh.geometry import IRISES, LOWER_LIDS, UPPER_LIDS, posed, template
 from disguise.methods.mesh.raster import texture_map
 from disguise.methods.mesh.rays import RAYS, outline, ray_ends
-from disguise.methods.mesh.rig import GAZE_GAIN, at_rest, brow_changes, neutral_face, retarget
+from disguise.methods.mesh.rig import at_rest, brow_changes, neutral_face, retarget
 from disguise.methods.mesh.sighting import SIGHTING
 from disguise.methods.mesh.smoothing import BLOCK, drop_glimpses, smooth
 
@@ -95,7 +95,7 @@ def test_a_gaze_held_for_the_whole_session_is_kept():
     aside = SUBJECT.copy()
     aside[IRISES, 0] += 0.04
     moved = retarget(aside, CALM, aside, CHARACTER).shape
-    assert (moved - CHARACTER)[IRISES, 0].mean() == pytest.approx(0.04 * GAZE_GAIN, abs=0.003)
+    assert (moved - CHARACTER)[IRISES, 0] == pytest.approx(0.05, abs=0.003)
 
 
 @pytest.mark.parametrize("share", [0.6, 0.8, 1.3])
