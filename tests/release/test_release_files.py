@@ -76,6 +76,18 @@ def test_the_tables_follow_uneven_timestamps_from_the_first_frame(tmp_path):
     assert list(events["time"][events["code"] == "subject covered"]) == [0.157, 3723.004]
 
 
+def test_doubts_have_a_tier_of_their_own(tmp_path):
+    doubts = ["", "hand over face", "hand over face", "eyes unclear", ""]
+    rows = done([(frame, "subject", "swapped", FACE) for frame in range(5)])
+    rows.assign(doubt=doubts).to_csv(tmp_path / "faces.csv")
+    table = intervals(pd.read_csv(tmp_path / "faces.csv"), [], index_of(40 * np.arange(5)))
+    assert table.to_numpy().tolist() == [
+        ["subject", 0, 200, "swapped"],
+        ["doubt", 40, 120, "hand over face"],
+        ["doubt", 120, 160, "eyes unclear"],
+    ]
+
+
 def test_a_video_without_faces_has_empty_tables(tmp_path):
     table = intervals(done([]), [], index_of([0, 40]))
     write_elan(table, tmp_path / "elan.txt")

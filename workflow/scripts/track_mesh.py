@@ -4,6 +4,7 @@ import pandas as pd
 
 from disguise.annotation.resolve import subject_rows
 from disguise.methods.mesh.character import DEFAULT, Character
+from disguise.methods.mesh.doubts import spread_doubts
 from disguise.methods.mesh.fitting import fit
 from disguise.methods.mesh.sighting import SIGHTING
 from disguise.methods.mesh.smoothing import drop_glimpses, smooth
@@ -39,5 +40,6 @@ def main(
             fill_track(track, source, subject, frames)
         if part == WHOLE:
             smooth(track, source.index.rate)
+            spread_doubts(track, source.index.rate)
             drop_glimpses(track, subject["frame"].to_numpy(), source.index.rate)
             fit(track, drawn, settings.match_tone).save(outputs[1])

@@ -45,7 +45,7 @@ def disguised(photos: Iterable[Photo], method: Method, aligner: Aligner) -> Iter
     locate = method.locate if isinstance(method, HasOwnLandmarks) else aligner
     for picture, face in photos:
         landmarks = locate(picture, face.box, face.roll)
-        action, reason = disguise_face(method, picture, replace(face, landmarks=landmarks))
+        action, reason, _ = disguise_face(method, picture, replace(face, landmarks=landmarks))
         if reason:
             log.warning("A reference photo was %s instead: %s", action, reason)
         yield picture, face

@@ -29,5 +29,8 @@ class CannotDisguise(Exception):
 class Method(Protocol):
     action: str  # what the per-frame table calls a success
 
-    def apply(self, picture: Picture, face: Face) -> None:
-        """Disguise the face in place, keeping no state between calls."""
+    def apply(self, picture: Picture, face: Face) -> str | None:
+        """Disguise the face in place, keeping no state between calls.
+
+        May return a short reason why a coder should doubt what was drawn.
+        """

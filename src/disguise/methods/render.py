@@ -1,6 +1,7 @@
 """The one renderer. Whatever goes wrong with a face, that face is covered."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,19 +15,25 @@ from disguise.video.decode import Video
 from disguise.video.picture import Picture
 
 
-def disguise_face(method: Method, picture: Picture, face: Face) -> tuple[str, str]:
-    """Apply a method, or the cover. Returns what was done, and why if the method failed."""
+class Outcome(NamedTuple):
+    action: str
+    reason: str = ""  # why the method failed
+    doubt: str = ""  # why what it drew may be wrong
+
+
+def disguise_face(method: Method, picture: Picture, face: Face) -> Outcome:
+    """Apply a method, or the cover."""
     try:
-        method.apply(picture, face)
+        doubt = method.apply(picture, face)
     except CannotDisguise as refusal:
         reason = str(refusal)
     except Exception as error:
         reason = f"error: {type(error).__name__}"
         log.warning("Frame %d is covered after an error: %r", face.frame, error)
     else:
-        return method.action, ""
+        return Outcome(method.action, doubt=doubt or "")
     Solid().apply(picture, face)
-    return Solid.action, reason
+    return Outcome(Solid.action, reason)
 
 
 class Renderer:
@@ -42,21 +49,20 @@ class Renderer:
         self._numbers = self._faces[[*CORNERS, "roll", "margin"]].to_numpy(float)
         self._roles = self._faces["role"].astype("category").tolist()
         self._unplaced = (self._faces["source"] == "unplaced").to_numpy()
-        self._actions = np.full(len(faces), None, dtype=object)
-        self._reasons = np.full(len(faces), "", dtype=object)
+        self._outcomes = np.full((len(faces), len(Outcome._fields)), None, dtype=object)
 
     def draw(self, number: int, picture: Picture) -> Picture:
         for row in range(*np.searchsorted(self._frames, np.array([number, number + 1], np.int32))):
-            self._actions[row], self._reasons[row] = self._draw_row(row, number, picture)
+            self._outcomes[row] = self._draw_row(row, number, picture)
         return picture
 
-    def _draw_row(self, row: int, number: int, picture: Picture) -> tuple[str, str]:
+    def _draw_row(self, row: int, number: int, picture: Picture) -> Outcome:
         role, box, (roll, margin) = self._roles[row], self._numbers[row, :4], self._numbers[row, 4:]
         if role == "show":
-            return "shown", ""
+            return Outcome("shown")
         if role == "region" or self._unplaced[row]:
             cover_box(picture, box)
-            return Solid.action, "" if role == "region" else "present, but with no box"
+            return Outcome(Solid.action, "" if role == "region" else "present, but with no box")
         if role != "subject":
             return disguise_face(Solid(), picture, Face(box, roll, margin))
         landmarks = None if self._landmarks is None else np.array(self._landmarks[number])
@@ -70,7 +76,8 @@ class Renderer:
     def table(self) -> pd.DataFrame:
         """What was done to each face of the frames drawn so far."""
         table = self._faces[["frame", *CORNERS, "role", "source"]]
-        table = table.assign(action=self._actions, reason=self._reasons).dropna(subset="action")
+        outcomes = dict(zip(Outcome._fields, self._outcomes.T, strict=True))
+        table = table.assign(**outcomes).dropna(subset="action")
         table = table.astype(dict.fromkeys(CORNERS, float)).round(1)
         table.attrs = self._faces.attrs
         return table

@@ -88,6 +88,16 @@ MODELS: dict[str, Asset] = {
         "iris_landmark",
         "d1744d2a09c25f501d39eba4faff47e53ecca8852c5ce19bce8eeac39357521f",
     ),
+    "palm": _mediapipe(
+        "palm_detection",
+        "palm_detection_full",
+        "1b14e9422c6ad006cde6581a46c8b90dd573c07ab7f3934b5589e7cea3f89a54",
+    ),
+    "hand": _mediapipe(
+        "hand_landmark",
+        "hand_landmark_full",
+        "11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3",
+    ),
     "dlib_resnet": _dlib(
         "dlib_face_recognition_resnet_model_v1",
         "CC0-1.0",
@@ -150,7 +160,7 @@ NEEDS: dict[str, tuple[str, ...]] = {
     "s3fd": ("s3fd",),
     "s3fd_modified": ("s3fd",),
     "mesh": ("face_mesh",),
-    "mesh_swap": ("attention_mesh", "iris"),
+    "mesh_swap": ("attention_mesh", "iris", "palm", "hand"),
     "fan": ("fan",),
     "behaviour": ("dlib_68_points", "fer", "face_mesh", "iris"),
     "dlib": ("dlib_resnet", "dlib_5_points"),

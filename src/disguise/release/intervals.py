@@ -50,6 +50,9 @@ def _states(done: pd.DataFrame, mutes: Iterable[Interval]) -> Iterator[tuple[str
         subject["action"].mask(crossed, "partly covered")
     ):
         yield "subject", str(action), frames.to_numpy()
+    if "doubt" in done:  # a render that is still valid may be older than this column
+        for doubt, frames in subject["frame"].groupby(subject["doubt"]):
+            yield "doubt", str(doubt), frames.to_numpy()
     for role, tier in (("cover", "hidden face"), ("show", "real face"), ("region", "region")):
         what = "shown" if role == "show" else Solid.action
         yield tier, what, others["frame"][others["role"] == role].to_numpy()

@@ -36,8 +36,10 @@ LOWER_LID_SLACK, LOWER_LID_EDGE = 0.08, 0.18
 EVIDENCE, SHARP_PIXELS = 1.7, 16
 
 
-def with_eyes(picture: Picture, mesh: np.ndarray, eyes: Eyes) -> tuple[np.ndarray, np.ndarray]:
-    """The shape and pose of a mesh with lids that blink, and irises."""
+def with_eyes(
+    picture: Picture, mesh: np.ndarray, eyes: Eyes
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """The shape and pose of a mesh with lids that blink and irises, and the irises' contrast."""
     pose = fit_pose(template().shape, mesh)
     irises = np.column_stack([eyes.centres, mesh[EYES, 2].mean(axis=1)])
     points = np.concatenate([mesh, irises])
@@ -48,16 +50,22 @@ def with_eyes(picture: Picture, mesh: np.ndarray, eyes: Eyes) -> tuple[np.ndarra
     opening = np.mean(eye_openings(other) / eye_widths(shape))
     shape[EYES, 1] += np.interp(opening, *LID_TRUST) * (other[EYES, 1] - shape[EYES, 1])
     shape[EYES, 0] += MESH_EYES_LEFT
-    shape[IRISES, :2] += np.interp(opening, *MATCH_TRUST) * _iris_shifts(picture, shape, pose)
+    shifts, contrast = _match_irises(picture, shape, pose)
+    shape[IRISES, :2] += np.interp(opening, *MATCH_TRUST) * shifts
     # The eyes move together, so each steadies the other. The nearer one is seen better.
     ahead = eye_centres(shape)[:, :2] + IRISES_OUTWARDS * eye_widths(shape)[:, None]
     nearness = np.exp(-8 * shape[IRISES] @ pose[2, :3] / face_width(pose))
     shape[IRISES, :2] = ahead + np.average(shape[IRISES, :2] - ahead, axis=0, weights=nearness)
-    return shape, pose
+    return shape, pose, contrast
 
 
-def _iris_shifts(picture: Picture, shape: np.ndarray, pose: np.ndarray) -> np.ndarray:
-    """The network shies from the eye's edges. Find where a dark disc best explains both eyes."""
+def _match_irises(
+    picture: Picture, shape: np.ndarray, pose: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """The network shies from the eye's edges. Find where a dark disc best explains both eyes.
+
+    Returns the shifts, and how much of the clearer eye the disc explains, over the eyes' light.
+    """
     grid, discs, squared_discs = _search()
     widths = eye_widths(shape)
     axes = pose[:2, :2].T * widths[:, None, None]
@@ -74,7 +82,8 @@ def _iris_shifts(picture: Picture, shape: np.ndarray, pose: np.ndarray) -> np.nd
     shading = np.linalg.qr(np.stack([root, root * grid[:, 0], root * shadow], axis=-1)).Q
     dark = -root * grey
     dark -= np.matvec(shading, np.vecmat(dark, shading))
-    dark /= np.linalg.norm(dark, axis=1, keepdims=True) + 5
+    strength = np.linalg.norm(dark, axis=1)
+    dark /= strength[:, None] + 5
     # An iris that looks down goes behind the lower lid.
     seen = root * (above_lower / LOWER_LID_EDGE + 0.5).clip(0, 1)
     shown = seen**2 @ squared_discs - np.square(shading.mT * seen[:, None] @ discs).sum(axis=1)
@@ -83,7 +92,8 @@ def _iris_shifts(picture: Picture, shape: np.ndarray, pose: np.ndarray) -> np.nd
     pixels = np.linalg.norm(axes[:, 0], axis=1).clip(max=SHARP_PIXELS)
     score = EVIDENCE * pixels @ match.clip(min=0) ** 2 + _shift_odds()
     weights = np.exp(score - score.max())
-    return widths[:, None] * (weights @ SHIFTS.reshape(-1, 2)) / weights.sum()
+    contrast = (strength * match[:, score.argmax()]).max() / (grey.mean() + 1)
+    return widths[:, None] * (weights @ SHIFTS.reshape(-1, 2)) / weights.sum(), float(contrast)
 
 
 def _depths(lids: np.ndarray) -> np.ndarray:

@@ -68,7 +68,7 @@ def portraits(pictures: Iterable[Picture]) -> Iterator[Portrait]:
     mesh, iris = AttentionMesh(), Iris()
     for picture, face in main_faces(pictures, CenterFace()):
         if (found := mesh.mesh(picture, face[:4], face[5])) is not None:
-            points = posed(*with_eyes(picture, found, iris(picture, found)))
+            points = posed(*with_eyes(picture, found, iris(picture, found))[:2])
             matrix = box_matrix(around(points), mesh_roll(points), 1.4, CROP)
             depth = points[:, 2] * np.hypot(*matrix[0, :2])
             image = picture.warp(matrix, CROP)

@@ -1,16 +1,19 @@
 """What is known of the subject's face in one frame: a row of the track file."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from disguise.boxes import around, centres, iou, sizes
 from disguise.methods.mesh.cues import CUES, read_cues
+from disguise.methods.mesh.doubts import hides_features
 from disguise.methods.mesh.eyes import with_eyes
-from disguise.methods.mesh.geometry import POINTS
+from disguise.methods.mesh.geometry import POINTS, face_width
 from disguise.methods.mesh.scene import light_on_face, scene_facts
 from disguise.models.attention_mesh import AttentionMesh
 from disguise.models.face_mesh import PRESENT_LOGIT, mesh_roll
+from disguise.models.hands import Hands
 from disguise.models.iris import Iris
 from disguise.video.picture import Picture
 
@@ -18,6 +21,8 @@ from disguise.video.picture import Picture
 SIGHTING = np.dtype(
     [
         ("seen", bool),
+        ("hand", bool),  # see `doubts`, for both
+        ("iris_contrast", np.float16),
         ("pose", np.float32, (3, 4)),
         ("shape", np.float16, (POINTS, 3)),
         ("cues", np.float16, len(CUES)),
@@ -38,12 +43,17 @@ class Frame:
     picture: Picture
     box: np.ndarray
     roll: float
+    search_hands: bool = False
 
 
 class Tracker:
     def __init__(self) -> None:
         self._mesh, self._iris = AttentionMesh(), Iris()
         self.reset()
+
+    @cached_property
+    def _hands(self) -> Hands:
+        return Hands()
 
     def reset(self) -> None:
         self._last: np.ndarray | None = None
@@ -58,11 +68,14 @@ class Tracker:
             mesh = self._settled(frame, frame.box, frame.roll, rough=True)
         self._last = mesh
         if mesh is not None:
-            shape, pose = with_eyes(picture, mesh, self._iris(picture, mesh))
+            shape, pose, contrast = with_eyes(picture, mesh, self._iris(picture, mesh))
             if self._scene is None:
                 self._scene = scene_facts(picture, mesh)
             cues, light = read_cues(picture, mesh), light_on_face(picture, mesh)
-            row[()] = True, pose, shape, cues, light, self._scene
+            hand = frame.search_hands and hides_features(
+                self._hands.near(picture, around(mesh), mesh_roll(mesh)), mesh, face_width(pose)
+            )
+            row[()] = True, hand, contrast, pose, shape, cues, light, self._scene
         return row
 
     def _settled(

@@ -8,6 +8,7 @@ import numpy as np
 from disguise.boxes import around, centres, sizes
 from disguise.methods.base import CannotDisguise, Face
 from disguise.methods.mesh.cues import TEETH_CUES
+from disguise.methods.mesh.doubts import doubt_of
 from disguise.methods.mesh.edge import FEATHER, Edge
 from disguise.methods.mesh.features import Features
 from disguise.methods.mesh.fitting import Fitting
@@ -58,7 +59,7 @@ class MeshSwap:
         self._tracker.reset()
         return self._tracker.look(Frame(0, picture, box, roll))
 
-    def apply(self, picture: Picture, face: Face) -> None:
+    def apply(self, picture: Picture, face: Face) -> str:
         fitting, row = self._fitting, _trusted_row(face)
         pose, shape = row["pose"].astype(float), row["shape"].astype(np.float32)
         width, turned = float(face_width(pose)), float(turn(pose))
@@ -82,6 +83,7 @@ class MeshSwap:
         image, alpha = edge.blended(image, picture.bgr(region), self._tone)
         image += self._grain(face.frame, x2 - x1, y2 - y1)
         picture.paste(region, cv2.convertScaleAbs(np.maximum(image, 0, out=image)), alpha)
+        return doubt_of(row)
 
     def _character(
         self, look: Look, pose: np.ndarray, row: np.ndarray, width: int, height: int

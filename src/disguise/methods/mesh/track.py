@@ -8,6 +8,7 @@ import pandas as pd
 
 from disguise.ahead import ahead
 from disguise.boxes import CORNERS
+from disguise.methods.mesh.doubts import HAND_SECONDS
 from disguise.methods.mesh.geometry import face_width
 from disguise.methods.mesh.sighting import SIGHTING, Frame, Tracker
 from disguise.runtime import progress, threads
@@ -65,11 +66,13 @@ def fill_track(track: np.ndarray, video: Video, subject: pd.DataFrame, frames: r
     subject = subject[subject["frame"].between(frames.start, frames.stop - 1)]
     numbers, boxes = subject["frame"].to_numpy(), subject[CORNERS].to_numpy(float)
     rolls, stride = subject["roll"].to_numpy(), max(1, round(video.index.rate / LOOKS_A_SECOND))
+    # A multiple of the stride, since a frame between two looks may be skipped.
+    hand_stride = stride * max(1, round(HAND_SECONDS * video.index.rate) // stride)
 
     def fill(share: np.ndarray) -> None:
         pictures = ahead(video.pictures(numbers[share], thread_count=1, writable=False))
         looks = (
-            Frame(number, picture, boxes[row], rolls[row])
+            Frame(number, picture, boxes[row], rolls[row], number % hand_stride == 0)
             for row, (number, picture) in zip(share, progress(pictures, len(share)), strict=True)
         )
         for number, row in follow(looks, stride):
