@@ -19,6 +19,7 @@ from disguise.methods.mesh.geometry import (
     IRISES,
     MOUTH_OUTLINE,
     eye_centres,
+    eye_openings,
     eye_widths,
     mouth_opening,
     posed,
@@ -90,6 +91,18 @@ def test_a_look_down_or_aside_is_kept_on_a_small_face(face_width):
     moved = with_moved_irises(Picture.from_bgr(still(LEAVING, AT_REST)))
     for gaze in ("centre-centre", "down-centre", "centre-left", "centre-right"):
         assert direction(look_of(*scaled(moved[gaze], face_width)).shape) == gaze
+
+
+def test_eye_contact_is_no_stare_in_a_session_spent_looking_down():
+    down, ahead = (face_in(still(ACTOR, number)).landmarks for number in (8, EYES_OPEN))
+    fitting = fit(np.array([*[down] * 17, *[ahead] * 3]), Character.shipped(), 1)
+    lowered, raised = (
+        eye_openings(retarget(shape, np.zeros(3), fitting.neutral, fitting.shape).shape).mean()
+        / eye_openings(fitting.shape).mean()
+        for shape in np.array([down, ahead])["shape"].astype(np.float32)
+    )
+    assert lowered < 0.5
+    assert 1 <= raised < 1.2
 
 
 def test_drawn_eyes_do_not_cross():

@@ -112,6 +112,17 @@ def test_a_session_that_mostly_smiles_is_not_taken_for_rest():
     assert neutral == pytest.approx(at_rest(SUBJECT), abs=0.005)
 
 
+@pytest.mark.parametrize("openings", [[1] * 10, [0, 0.4, *[1] * 8], [*[1] * 7, 1.1, 1.1, 1.1]])
+def test_blinks_and_slightly_wide_eyes_leave_the_resting_lids_alone(openings):
+    shapes = np.array([SUBJECT] * 10)
+    gaps = SUBJECT[UPPER_LIDS] - SUBJECT[LOWER_LIDS]
+    shapes[:, UPPER_LIDS] = SUBJECT[LOWER_LIDS] + np.multiply.outer(openings, gaps)
+    neutral, _ = neutral_face(shapes, np.zeros((10, len(CUES))), np.zeros(10))
+    assert geometry.eye_openings(neutral) == pytest.approx(
+        geometry.eye_openings(at_rest(SUBJECT)), rel=0.02
+    )
+
+
 def test_a_crease_is_a_frown_only_when_new_and_seen_from_the_front():
     smooth_brow, creased = np.zeros(len(CUES)), 0.03 * np.eye(len(CUES))[FURROW]
     assert brow_changes(creased, smooth_brow, 5)[0] > 1

@@ -26,6 +26,7 @@ from disguise.methods.mesh.geometry import (
 RESTING_SMILE = 0.2  # up to this much of a smile is the build of a face, not an expression
 SHUT = 0.11  # the opening that the networks give a closed eye, in eye widths
 LEAST_RESTING_OPENING = 0.24
+WIDE_SHARE, WIDE_OPENING = 0.1, 1.15  # a session's widest eyes: how many, and at most how wide
 WINK = 0.08  # an eye counts on its own only this far from the mean of both
 # In eye widths. A level look's iris above the resting lower lid: as tracked, and as drawn.
 LEVEL_TRACKED, LEVEL_DRAWN = 0.18, 0.195
@@ -71,7 +72,20 @@ def neutral_face(
     calm = activity <= np.quantile(activity, CALM_SHARE)
     resting = np.median(cues[calm], axis=0)
     resting[[FURROW, LINES]] = np.quantile(cues[:, [FURROW, LINES]], RESTING_CREASE, axis=0)
-    return at_rest(np.median(shapes[calm], axis=0)), resting
+    return at_rest(_with_lids_raised(np.median(shapes[calm], axis=0), shapes)), resting
+
+
+def _with_lids_raised(calm: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+    """A child at a table mostly looks down. From such lids, eye contact would be a stare."""
+    openings = eye_openings(shapes).mean(axis=1)
+    wide = np.median(shapes[openings >= np.quantile(openings, 1 - WIDE_SHARE)], axis=0)
+    usual, widest = (float(eye_openings(shape).mean()) for shape in (calm, wide))
+    if widest <= WIDE_OPENING * max(usual, 0):
+        return calm
+    share = (widest / WIDE_OPENING - usual) / (widest - usual)
+    raised = calm.copy()
+    raised[EYES, 1] += share * (wide - calm)[EYES, 1]
+    return raised
 
 
 def brow_changes(cues: np.ndarray, resting: np.ndarray, turned: float) -> np.ndarray:
