@@ -19,6 +19,7 @@ from mesh_photos import located
 from disguise.boxes import sizes
 from disguise.methods.base import Face
 from disguise.methods.mesh.character import Character
+from disguise.methods.mesh.doubts import HAND_SECONDS, spread_doubts
 from disguise.methods.mesh.fitting import fit
 from disguise.methods.mesh.sighting import SIGHTING, Frame
 from disguise.methods.mesh.smoothing import drop_glimpses, smooth
@@ -39,7 +40,10 @@ def main(data: Path) -> None:
         for at in np.arange(0, len(pairs), video.index.rate / RATE)
         for one, other in [pairs[int(at)]]
     ]
-    frames = [Frame(n, p, face.box, face.roll) for n, (p, face) in enumerate(located(pictures))]
+    frames = [
+        Frame(number, picture, face.box, face.roll, number % round(HAND_SECONDS * RATE) == 0)
+        for number, (picture, face) in enumerate(located(pictures))
+    ]
     print(f"{len(frames)} frames of a face {sizes(frames[0].box)[0]:.0f} pixels wide")
 
     started = time.process_time()
@@ -58,6 +62,7 @@ def main(data: Path) -> None:
             hour[start : start + len(track)] = track[: HOUR - start]
         started = time.process_time()
         smooth(hour, RATE)
+        spread_doubts(hour, RATE)
         drop_glimpses(hour, np.arange(HOUR), RATE)
         fit(hour, Character.shipped(), 1)
         print(f"smooth and fit: {(time.process_time() - started) / HOUR * 1000:.2f} ms a frame")

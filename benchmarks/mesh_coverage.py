@@ -21,6 +21,7 @@ from disguise.methods.base import Face
 from disguise.methods.render import disguise_face
 from disguise.models.crops import box_matrix, restored
 from disguise.models.dlib_points import DlibPoints
+from disguise.release.intervals import crossed_frames
 from disguise.scaffold import create_study
 from disguise.video.decode import Video
 from disguise.video.picture import Picture, Region
@@ -88,7 +89,9 @@ def signers(folder: Path, study: Path) -> pd.DataFrame:
         table = pd.read_csv(study / paths.RENDER_TABLE.format(session=person, method="mesh"))
         frames = len(Video.open(study / f"{person}.mp4").index)  # the signer is in every frame
         subject = table[table["role"] == "subject"]
-        outcomes = subject["reason"].astype(object).fillna("swapped").value_counts()
+        crossed = subject["frame"].isin(crossed_frames(subject, table[table["role"] != "subject"]))
+        drawn = crossed.map({True: "under another cover", False: "swapped"})
+        outcomes = subject["reason"].astype(object).fillna(drawn).value_counts()
         rows[person] = {"frames": frames, **outcomes, "not the subject": frames - len(subject)}
     counts = pd.DataFrame(rows).T.fillna(0).astype(int)
     counts.loc["all"] = counts.sum()

@@ -43,6 +43,11 @@ def test_blurred_eyes_are_marked_and_dim_ones_are_not(number, blur, light, doubt
     assert disguise_face(swap_for(face), Picture.from_bgr(image), face) == ("swapped", "", doubt)
 
 
+@pytest.mark.parametrize("number", [CRYING, 460])
+def test_shut_eyes_are_not_unclear(number):
+    assert doubt_of(face_in(still(ACTOR, number)).landmarks) == ""
+
+
 def clear_track(length):
     track = np.zeros(length, SIGHTING)
     track["seen"], track["iris_contrast"] = True, 1

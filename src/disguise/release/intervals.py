@@ -45,7 +45,9 @@ def write_boris(table: pd.DataFrame, path: Path) -> None:
 
 def _states(done: pd.DataFrame, mutes: Iterable[Interval]) -> Iterator[tuple[str, str, np.ndarray]]:
     subject, others = done[done["role"] == "subject"], done[done["role"] != "subject"]
-    crossed = subject["frame"].isin(_crossed(subject, others)) & (subject["action"] != Solid.action)
+    crossed = subject["frame"].isin(crossed_frames(subject, others)) & (
+        subject["action"] != Solid.action
+    )
     for action, frames in subject["frame"].groupby(
         subject["action"].mask(crossed, "partly covered")
     ):
@@ -60,7 +62,7 @@ def _states(done: pd.DataFrame, mutes: Iterable[Interval]) -> Iterator[tuple[str
     yield "sound", "muted", np.concatenate([np.zeros(0, int), *muted])
 
 
-def _crossed(subject: pd.DataFrame, others: pd.DataFrame) -> pd.Series:
+def crossed_frames(subject: pd.DataFrame, others: pd.DataFrame) -> pd.Series:
     """Frames in which another cover is drawn over the subject's box."""
     covers = others[others["role"] != "show"].merge(subject, on="frame", suffixes=("", "_subject"))
     padding = np.where(covers["role"] == "region", 0, PADDING)[:, None]

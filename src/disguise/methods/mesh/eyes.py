@@ -56,7 +56,8 @@ def with_eyes(
     ahead = eye_centres(shape)[:, :2] + IRISES_OUTWARDS * eye_widths(shape)[:, None]
     nearness = np.exp(-8 * shape[IRISES] @ pose[2, :3] / face_width(pose))
     shape[IRISES, :2] = ahead + np.average(shape[IRISES, :2] - ahead, axis=0, weights=nearness)
-    return shape, pose, contrast
+    # Shut eyes have no iris to miss.
+    return shape, pose, contrast if opening > MATCH_TRUST[0][0] else 1.0
 
 
 def _match_irises(
