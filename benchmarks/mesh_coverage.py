@@ -89,7 +89,8 @@ def signers(folder: Path, study: Path) -> pd.DataFrame:
         table = pd.read_csv(study / paths.RENDER_TABLE.format(session=person, method="mesh"))
         frames = len(Video.open(study / f"{person}.mp4").index)  # the signer is in every frame
         subject = table[table["role"] == "subject"]
-        crossed = subject["frame"].isin(crossed_frames(subject, table[table["role"] != "subject"]))
+        faces = pd.read_parquet(study / paths.FACES.format(session=person))
+        crossed = subject["frame"].isin(crossed_frames(faces))
         drawn = crossed.map({True: "under another cover", False: "swapped"})
         outcomes = subject["reason"].astype(object).fillna(drawn).value_counts()
         rows[person] = {"frames": frames, **outcomes, "not the subject": frames - len(subject)}

@@ -15,14 +15,17 @@ from support import ROOT
 
 from disguise.annotation.format import Interval
 from disguise.errors import DisguiseError
+from disguise.methods.render import Renderer
+from disguise.methods.solid import Solid
 from disguise.release.approval import Approval
-from disguise.release.intervals import intervals, write_boris, write_elan
+from disguise.release.intervals import crossed_frames, intervals, write_boris, write_elan
 from disguise.release.key import Key
 from disguise.release.remux import remux
 from disguise.release.withdrawals import Withdrawals
 from disguise.sheet import Session
 from disguise.video.decode import Video
 from disguise.video.index import VideoIndex
+from disguise.video.picture import Picture
 from disguise.video.write import write_video
 
 FACE, BESIDE, ACROSS = (10, 10, 30, 30), (60, 10, 80, 30), (25, 10, 45, 30)
@@ -34,8 +37,11 @@ def index_of(milliseconds):
 
 
 def done(rows):
+    """Both a render's table and its face table."""
     columns = ["frame", "role", "action", "x1", "y1", "x2", "y2"]
-    return pd.DataFrame([(*row[:3], *row[3]) for row in rows], columns=columns)
+    return pd.DataFrame([(*row[:3], *row[3]) for row in rows], columns=columns).assign(
+        roll=0, margin=0
+    )
 
 
 @pytest.mark.parametrize("camera", [*CAMERAS.values(), Camera(frames=20)], ids=[*CAMERAS, "short"])
@@ -58,7 +64,9 @@ def test_the_tables_follow_uneven_timestamps_from_the_first_frame(tmp_path):
     rows = [(frame, "subject", "swapped", FACE) for frame in (0, 1, 2)]
     rows += [(3, "subject", "covered", FACE), (4, "show", "shown", ACROSS)]
     rows += [(1, "cover", "covered", BESIDE), (2, "cover", "covered", ACROSS)]
-    table = intervals(done(rows), [Interval(first=0, last=1), Interval(first=1, last=2)], index)
+    table = intervals(
+        done(rows), done(rows), [Interval(first=0, last=1), Interval(first=1, last=2)], index
+    )
     write_elan(table, tmp_path / "elan.txt")
     assert (tmp_path / "elan.txt").read_text().splitlines() == [
         "tier\tbegin\tend\tannotation",
@@ -76,11 +84,29 @@ def test_the_tables_follow_uneven_timestamps_from_the_first_frame(tmp_path):
     assert list(events["time"][events["code"] == "subject covered"]) == [0.157, 3723.004]
 
 
+def test_a_face_is_partly_covered_just_when_the_renderer_paints_over_it():
+    random, count, (x1, y1, x2, y2) = np.random.default_rng(0), 300, (40, 40, 60, 60)
+    corners = random.uniform(0, 90, (count, 2))
+    boxes = np.hstack([corners, corners + random.uniform(4, 30, (count, 2))])
+    roles = random.choice(["cover", "cover", "region", "show"], count)
+    others = done([(n, roles[n], "", boxes[n]) for n in range(count)]).assign(
+        roll=random.choice([0, 1.2], count), margin=random.choice([0, 15], count), source="drawn"
+    )
+    subject = done([(n, "subject", "", (x1, y1, x2, y2)) for n in range(count)])
+    renderer, black = Renderer(others, Solid()), np.zeros((128, 128, 3), np.uint8)
+    painted = [renderer.draw(n, Picture.from_bgr(black)).bgr() > 50 for n in range(count)]
+    # The renderer rounds a cover outwards, by up to two pixels.
+    inside = {n for n in range(count) if painted[n][y1 + 2 : y2 - 2, x1 + 2 : x2 - 2].any()}
+    touched = {n for n in range(count) if painted[n][y1:y2, x1:x2].any()}
+    assert len(inside) > 50
+    assert inside <= set(crossed_frames(pd.concat([subject, others]))) <= touched
+
+
 def test_doubts_have_a_tier_of_their_own(tmp_path):
     doubts = ["", "hand over face", "hand over face", "eyes unclear", ""]
     rows = done([(frame, "subject", "swapped", FACE) for frame in range(5)])
     rows.assign(doubt=doubts).to_csv(tmp_path / "faces.csv")
-    table = intervals(pd.read_csv(tmp_path / "faces.csv"), [], index_of(40 * np.arange(5)))
+    table = intervals(pd.read_csv(tmp_path / "faces.csv"), rows, [], index_of(40 * np.arange(5)))
     assert table.to_numpy().tolist() == [
         ["subject", 0, 200, "swapped"],
         ["doubt", 40, 120, "hand over face"],
@@ -89,7 +115,7 @@ def test_doubts_have_a_tier_of_their_own(tmp_path):
 
 
 def test_a_video_without_faces_has_empty_tables(tmp_path):
-    table = intervals(done([]), [], index_of([0, 40]))
+    table = intervals(done([]), done([]), [], index_of([0, 40]))
     write_elan(table, tmp_path / "elan.txt")
     write_boris(table, tmp_path / "boris.xlsx")
     assert pd.read_csv(tmp_path / "elan.txt", sep="\t").empty
@@ -100,7 +126,7 @@ def test_a_video_without_faces_has_empty_tables(tmp_path):
 @given(st.lists(st.sampled_from(["swapped", "covered", None]), min_size=1, max_size=30))
 def test_the_intervals_give_back_what_was_done_to_each_frame(actions):
     rows = [(frame, "subject", action, FACE) for frame, action in enumerate(actions) if action]
-    table = intervals(done(rows), [], index_of(500 + 40 * np.arange(len(actions))))
+    table = intervals(done(rows), done(rows), [], index_of(500 + 40 * np.arange(len(actions))))
     read = [None] * len(actions)
     for row in table.itertuples():
         read[row.begin // 40 : row.end // 40] = [row.annotation] * ((row.end - row.begin) // 40)

@@ -12,7 +12,7 @@ def approvals():
 
 
 def approved_results(wildcards):
-    own = (paths.INDEX, paths.VIDEO, paths.RENDER_TABLE, paths.AUDIT)
+    own = (paths.INDEX, paths.FACES, paths.VIDEO, paths.RENDER_TABLE, paths.AUDIT)
     measured = [evaluated.MEASUREMENTS, evaluated.EMBEDDINGS]
     files = []
     for approval in approvals():

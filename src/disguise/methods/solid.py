@@ -17,9 +17,13 @@ def cover_box(picture: Picture, box: np.ndarray) -> None:
 
 
 def cover_extent(face: Face) -> np.ndarray:
+    return cover_extents(face.reach, np.asarray(face.roll))
+
+
+def cover_extents(reaches: np.ndarray, rolls: np.ndarray) -> np.ndarray:
     """Wide enough for a face that is rolled, or that its box cuts short."""
-    box = squared(face.reach) if abs(np.sin(face.roll)) > 0.3 else face.reach
-    return padded(box, np.maximum(PADDING, MIN_PADDING_PIXELS / sizes(box)))
+    boxes = np.where(np.abs(np.sin(rolls))[..., None] > 0.3, squared(reaches), reaches)
+    return padded(boxes, np.maximum(PADDING, MIN_PADDING_PIXELS / sizes(boxes)))
 
 
 class Solid:

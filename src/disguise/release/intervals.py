@@ -7,21 +7,23 @@ import numpy as np
 import pandas as pd
 
 from disguise.annotation.format import Interval
-from disguise.boxes import CORNERS, intersection, padded, runs
+from disguise.boxes import CORNERS, grown, intersection, runs
 from disguise.files import atomic, write_text
-from disguise.methods.solid import PADDING, Solid
+from disguise.methods.solid import Solid, cover_extents
 from disguise.video.index import VideoIndex
 
 
-def intervals(done: pd.DataFrame, mutes: Iterable[Interval], index: VideoIndex) -> pd.DataFrame:
-    """`done` is a render's table. Times are milliseconds from the first frame.
+def intervals(
+    done: pd.DataFrame, faces: pd.DataFrame, mutes: Iterable[Interval], index: VideoIndex
+) -> pd.DataFrame:
+    """`done` is the table of a render of `faces`. Times are milliseconds from the first frame.
 
     The intervals of one tier never overlap, as ELAN requires.
     """
     times = np.round((index.edges - index.pts[0]) * float(index.time_base) * 1000).astype(int)
     rows = [
         (tier, times[first], times[last + 1], what)
-        for tier, what, frames in _states(done, mutes)
+        for tier, what, frames in _states(done, faces, mutes)
         for first, last in runs(frames)
     ]
     table = pd.DataFrame(rows, columns=["tier", "begin", "end", "annotation"])
@@ -43,11 +45,11 @@ def write_boris(table: pd.DataFrame, path: Path) -> None:
         events[["time", "subject", "code", "modifier", "comment"]].to_excel(scratch, index=False)
 
 
-def _states(done: pd.DataFrame, mutes: Iterable[Interval]) -> Iterator[tuple[str, str, np.ndarray]]:
+def _states(
+    done: pd.DataFrame, faces: pd.DataFrame, mutes: Iterable[Interval]
+) -> Iterator[tuple[str, str, np.ndarray]]:
     subject, others = done[done["role"] == "subject"], done[done["role"] != "subject"]
-    crossed = subject["frame"].isin(crossed_frames(subject, others)) & (
-        subject["action"] != Solid.action
-    )
+    crossed = subject["frame"].isin(crossed_frames(faces)) & (subject["action"] != Solid.action)
     for action, frames in subject["frame"].groupby(
         subject["action"].mask(crossed, "partly covered")
     ):
@@ -62,14 +64,14 @@ def _states(done: pd.DataFrame, mutes: Iterable[Interval]) -> Iterator[tuple[str
     yield "sound", "muted", np.concatenate([np.zeros(0, int), *muted])
 
 
-def crossed_frames(subject: pd.DataFrame, others: pd.DataFrame) -> pd.Series:
-    """Frames in which another cover is drawn over the subject's box."""
-    covers = others[others["role"] != "show"].merge(subject, on="frame", suffixes=("", "_subject"))
-    padding = np.where(covers["role"] == "region", 0, PADDING)[:, None]
-    faces = covers[[f"{corner}_subject" for corner in CORNERS]].to_numpy(float)
-    return covers["frame"][
-        intersection(padded(covers[CORNERS].to_numpy(float), padding), faces) > 0
-    ]
+def crossed_frames(faces: pd.DataFrame) -> pd.Series:
+    """Frames of a face table in which another cover is drawn over the subject's box."""
+    subject = faces[faces["role"] == "subject"].set_index("frame")[CORNERS]
+    covers = faces[faces["role"].isin(["cover", "region"]) & faces["frame"].isin(subject.index)]
+    boxes, rolls, margins = (covers[each].to_numpy(float) for each in (CORNERS, "roll", ["margin"]))
+    is_exact = (covers[["role"]] == "region").to_numpy()
+    drawn = np.where(is_exact, boxes, cover_extents(grown(boxes, margins), rolls))
+    return covers["frame"][intersection(drawn, subject.loc[covers["frame"]].to_numpy(float)) > 0]
 
 
 def _clock(milliseconds: int) -> str:

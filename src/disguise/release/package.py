@@ -52,7 +52,8 @@ def _packaged(standing: Standing) -> dict[str, object]:
     has_sound = approval.sound == "keep" and index.has_audio
     mutes = annotation_for(approval.file(results.ANNOTATION), index).mutes
     silent = mutes if has_sound else [Interval(first=0, last=len(index) - 1)]
-    table = intervals(pd.read_csv(approval.file(results.RENDER_TABLE)), silent, index)
+    done = pd.read_csv(approval.file(results.RENDER_TABLE))
+    table = intervals(done, pd.read_parquet(approval.file(results.FACES)), silent, index)
     write_elan(table, files["elan"])
     write_boris(table, files["boris"])
     remux(approval.file(results.VIDEO), index, files["video"], has_sound)
