@@ -18,10 +18,10 @@ from public_study_clips import write_clip
 
 from disguise import paths
 from disguise.methods.base import Face
+from disguise.methods.crossing import crossed_frames
 from disguise.methods.render import disguise_face
 from disguise.models.crops import box_matrix, restored
 from disguise.models.dlib_points import DlibPoints
-from disguise.release.intervals import crossed_frames
 from disguise.scaffold import create_study
 from disguise.video.decode import Video
 from disguise.video.picture import Picture, Region

@@ -28,6 +28,9 @@ class Given(Cohort):
         own = self.changes.get(method, {}) | self.changes.get((session, method), {})
         return pd.DataFrame(base | own)
 
+    def crossed(self, session):
+        return pd.Series(self.changes.get("crossed", []))
+
 
 def table(make, changes, sessions="a", frames="all"):
     sittings = [Sitting(session=name, subject=name, visit=name) for name in sessions]
@@ -81,6 +84,18 @@ def test_methods_are_also_compared_on_the_frames_that_none_covered():
         "solid": {"action": "covered"},
     }
     assert set(table(behaviour.expression_table, changes, frames="swapped by all")["faces"]) == {25}
+
+
+def test_a_face_under_another_cover_is_not_among_those_swapped_by_all():
+    changes = {"crossed": range(10, 22), "swap": {"action": runs(("covered", 15), ("swapped", 25))}}
+    assert set(table(behaviour.expression_table, changes, frames="swapped by all")["faces"]) == {18}
+    assert set(table(behaviour.expression_table, changes)["faces"]) == {FRAMES}
+
+
+def test_our_covers_do_not_count_against_videos_made_elsewhere():
+    changes = {"crossed": range(10, 22), "swap": {"action": ""}, "other": {"action": ""}}
+    rows = table(behaviour.expression_table, changes, frames="swapped by all")
+    assert set(rows["faces"]) == {FRAMES}
 
 
 def test_iris_error_and_blinks_worked_out_by_hand():

@@ -15,10 +15,11 @@ from support import ROOT
 
 from disguise.annotation.format import Interval
 from disguise.errors import DisguiseError
+from disguise.methods.crossing import crossed_frames
 from disguise.methods.render import Renderer
 from disguise.methods.solid import Solid
 from disguise.release.approval import Approval
-from disguise.release.intervals import crossed_frames, intervals, write_boris, write_elan
+from disguise.release.intervals import intervals, write_boris, write_elan
 from disguise.release.key import Key
 from disguise.release.remux import remux
 from disguise.release.withdrawals import Withdrawals

@@ -102,6 +102,7 @@ rule best_frames:
 rule behaviour_tables:
     input:
         all_features(),
+        each_session(paths.FACES),
         ranks=evaluated.RANKS,
     output:
         evaluated.tables("table5_landmarks", "table6_gaze", "iris_and_blinks", "expression"),
@@ -115,7 +116,7 @@ rule behaviour_tables:
     resources:
         **needs(4000, minutes_an_hour=0.2),
     params:
-        version=1,
+        version=2,
         cohort=cohort,
     shell:
         "python -m disguise.stage behaviour_tables --log {log:q} --cohort {params.cohort:q}"

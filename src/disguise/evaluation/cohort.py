@@ -6,6 +6,8 @@ from pydantic import BaseModel
 
 from disguise.evaluation import paths
 from disguise.evaluation.conditions import CONTROLS, ORIGINAL
+from disguise.methods.crossing import crossed_frames
+from disguise.paths import FACES
 
 
 class Sitting(BaseModel, frozen=True):
@@ -30,6 +32,10 @@ class Cohort(BaseModel):
     def measurements(self, session: str, method: str) -> pd.DataFrame:
         """One row for each measured frame; see `observer.Observer`."""
         return pd.read_parquet(paths.MEASUREMENTS.format(session=session, method=method))
+
+    def crossed(self, session: str) -> pd.Series:
+        """The frames in which another cover lies over the subject."""
+        return crossed_frames(pd.read_parquet(FACES.format(session=session)))
 
     def embeddings(self, session: str, method: str, recogniser: str, kind: str) -> np.ndarray:
         """`kind` is `probes`, `best`, `photos` or a name in `conditions.BLUR_SCALES`."""

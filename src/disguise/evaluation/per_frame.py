@@ -7,6 +7,7 @@ from disguise.boxes import CORNERS, sizes
 from disguise.evaluation.cohort import Cohort, Sitting
 from disguise.evaluation.conditions import ORIGINAL
 from disguise.evaluation.eyes import blinks
+from disguise.methods.crossing import PARTLY_COVERED, as_seen
 from disguise.methods.solid import Solid
 
 PARTS = {"all": slice(0, 68), "eyes": slice(36, 48), "nose": slice(27, 36), "mouth": slice(48, 68)}
@@ -35,12 +36,15 @@ def with_ranks(frames: pd.DataFrame, ranks: pd.DataFrame) -> pd.DataFrame:
 
 
 def _session(cohort: Cohort, sitting: Sitting) -> pd.DataFrame:
-    versions = {}
+    versions, crossed = {}, cohort.crossed(sitting.session)
     for method in cohort.conditions:
         frames = cohort.measurements(sitting.session, method).astype(TYPES)
-        versions[method] = frames.assign(blink=blinks(frames["eye_opening"]))
+        versions[method] = frames.assign(
+            action=as_seen(frames, crossed), blink=blinks(frames["eye_opening"])
+        )
     original = versions[ORIGINAL]
-    uncovered = [versions[method]["action"] != Solid.action for method in cohort.methods]
+    covered = [Solid.action, PARTLY_COVERED]
+    uncovered = [~versions[method]["action"].isin(covered) for method in cohort.methods]
     shared = pd.DataFrame(
         {
             "session": sitting.session,

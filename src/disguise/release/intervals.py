@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from disguise.annotation.format import Interval
-from disguise.boxes import CORNERS, grown, intersection, runs
+from disguise.boxes import runs
 from disguise.files import atomic, write_text
-from disguise.methods.solid import Solid, cover_extents
+from disguise.methods.crossing import as_seen, crossed_frames
+from disguise.methods.solid import Solid
 from disguise.video.index import VideoIndex
 
 
@@ -49,10 +50,7 @@ def _states(
     done: pd.DataFrame, faces: pd.DataFrame, mutes: Iterable[Interval]
 ) -> Iterator[tuple[str, str, np.ndarray]]:
     subject, others = done[done["role"] == "subject"], done[done["role"] != "subject"]
-    crossed = subject["frame"].isin(crossed_frames(faces)) & (subject["action"] != Solid.action)
-    for action, frames in subject["frame"].groupby(
-        subject["action"].mask(crossed, "partly covered")
-    ):
+    for action, frames in subject["frame"].groupby(as_seen(subject, crossed_frames(faces))):
         yield "subject", str(action), frames.to_numpy()
     if "doubt" in done:  # a render that is still valid may be older than this column
         for doubt, frames in subject["frame"].groupby(subject["doubt"]):
@@ -62,16 +60,6 @@ def _states(
         yield tier, what, others["frame"][others["role"] == role].to_numpy()
     muted = [np.arange(mute.first, mute.last + 1) for mute in mutes]
     yield "sound", "muted", np.concatenate([np.zeros(0, int), *muted])
-
-
-def crossed_frames(faces: pd.DataFrame) -> pd.Series:
-    """Frames of a face table in which another cover is drawn over the subject's box."""
-    subject = faces[faces["role"] == "subject"].set_index("frame")[CORNERS]
-    covers = faces[faces["role"].isin(["cover", "region"]) & faces["frame"].isin(subject.index)]
-    boxes, rolls, margins = (covers[each].to_numpy(float) for each in (CORNERS, "roll", ["margin"]))
-    is_exact = (covers[["role"]] == "region").to_numpy()
-    drawn = np.where(is_exact, boxes, cover_extents(grown(boxes, margins), rolls))
-    return covers["frame"][intersection(drawn, subject.loc[covers["frame"]].to_numpy(float)) > 0]
 
 
 def _clock(milliseconds: int) -> str:
