@@ -1,11 +1,10 @@
 """MediaPipe's face mesh network: 468 points in three dimensions."""
 
-import cv2
 import numpy as np
 
 from disguise.boxes import around
 from disguise.models.crops import box_matrix, restored
-from disguise.models.litert import LiteNetwork
+from disguise.models.litert import LiteNetwork, rgb_crop
 from disguise.video.picture import Picture
 
 SIDE = 192
@@ -31,8 +30,7 @@ class FaceMesh:
     def once(self, picture: Picture, box: np.ndarray, roll: float) -> tuple[np.ndarray, float]:
         """The points, in picture pixels, and the logit that a face is there at all."""
         matrix = box_matrix(box, roll, MARGIN, SIDE)
-        crop = cv2.cvtColor(picture.warp(matrix, SIDE), cv2.COLOR_BGR2RGB)
-        points, presence = self._points(crop.astype(np.float32) / 255)
+        points, presence = self._points(rgb_crop(picture, matrix, SIDE))
         return restored(points - HALF_PIXEL, matrix), presence
 
     def _points(self, crop: np.ndarray) -> tuple[np.ndarray, float]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from disguise.models.crops import box_matrix, crop_matrix, restored
-from disguise.models.litert import LiteNetwork
+from disguise.models.litert import LiteNetwork, rgb_crop
 from disguise.video.picture import Picture
 
 PALM_SIDE, HAND_SIDE = 192, 224
@@ -34,7 +34,7 @@ class Hands:
             angle = float(np.arctan2(towards[0], -towards[1]))
             middle = centre + size / 2 * np.array([np.sin(angle), -np.cos(angle)])
             matrix = crop_matrix(middle, HAND_LENGTH * size, angle, HAND_SIDE)
-            joints, score, *_ = self._joints(_rgb(picture, matrix, HAND_SIDE))
+            joints, score, *_ = self._joints(rgb_crop(picture, matrix, HAND_SIDE))
             if score[0] > HAND_SCORE:
                 yield restored(joints.reshape(-1, 3)[:, :2], matrix)
 
@@ -43,7 +43,7 @@ class Hands:
     ) -> Iterator[tuple[np.ndarray, float, np.ndarray]]:
         """Each palm's centre, its size, and the way that its fingers point."""
         matrix = box_matrix(box, roll, SEARCHED, PALM_SIDE)
-        palms, logits = self._palms(_rgb(picture, matrix, PALM_SIDE))
+        palms, logits = self._palms(rgb_crop(picture, matrix, PALM_SIDE))
         palms, anchors = palms.reshape(len(logits), -1, 2), PALM_SIDE * self._anchors
         centres = anchors + palms[:, CENTRE]
         for _ in range(MOST_HANDS):
@@ -55,7 +55,3 @@ class Hands:
             size = max(float(palms[best, SIZE].max()), 1)
             yield centre, size / float(np.hypot(*matrix[0, :2])), knuckle - wrist
             logits[np.linalg.norm(centres - centres[best], axis=1) < SAME_PALM * size] = -np.inf
-
-
-def _rgb(picture: Picture, matrix: np.ndarray, side: int) -> np.ndarray:
-    return picture.warp(matrix, side)[..., ::-1].astype(np.float32) / 255

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from disguise.models.crops import crop_matrix, restored
 from disguise.models.face_mesh import HALF_PIXEL
-from disguise.models.litert import LiteNetwork
+from disguise.models.litert import LiteNetwork, rgb_crop
 from disguise.video.picture import Picture
 
 SIDE = 64
@@ -43,8 +42,7 @@ class Iris:
             matrix = crop_matrix((outer + inner) / 2, length, float(np.arctan2(y, x)), SIDE)
             if mirrored:  # the network knows only one side's eye
                 matrix[0] = [0, 0, SIDE] - matrix[0]
-            crop = cv2.cvtColor(picture.warp(matrix, SIDE), cv2.COLOR_BGR2RGB)
-            contour, iris = self._network(crop.astype(np.float32) / 255)
+            contour, iris = self._network(rgb_crop(picture, matrix, SIDE))
             lids.append(restored(contour.reshape(-1, 3)[:16, :2] - HALF_PIXEL[:2], matrix))
             irises.append(restored(iris.reshape(-1, 3)[:, :2] - HALF_PIXEL[:2], matrix))
         rims = np.array(irises)

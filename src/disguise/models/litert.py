@@ -1,12 +1,14 @@
 from collections.abc import Sequence
 from copy import copy
 
+import cv2
 import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 
 from disguise.models.store import weights
+from disguise.video.picture import Picture
 
 
 class LiteNetwork:
@@ -24,6 +26,11 @@ class LiteNetwork:
             self._interpreter.set_tensor(index, image[None].astype(np.float32, copy=False))
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(output).ravel() for output in self._outputs]
+
+
+def rgb_crop(picture: Picture, matrix: np.ndarray, side: int) -> np.ndarray:
+    """A crop as MediaPipe's networks take it: RGB, from 0 to 1."""
+    return cv2.cvtColor(picture.warp(matrix, side), cv2.COLOR_BGR2RGB).astype(np.float32) / 255
 
 
 def excerpt(model: schema.ModelT, inputs: Sequence[str], outputs: Sequence[str]) -> bytes:
