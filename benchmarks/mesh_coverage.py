@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 from mesh_photos import located, swap_for
 from public_study_clips import write_clip
+from running import new_study, snakemake
 
 from disguise import paths
 from disguise.methods.base import Face
@@ -22,7 +23,6 @@ from disguise.methods.crossing import crossed_frames
 from disguise.methods.render import disguise_face
 from disguise.models.crops import box_matrix, restored
 from disguise.models.dlib_points import DlibPoints
-from disguise.scaffold import create_study
 from disguise.video.decode import Video
 from disguise.video.picture import Picture, Region
 from disguise.video.stills import read_image
@@ -74,16 +74,13 @@ def head_poses(folder: Path) -> pd.DataFrame:
 def signers(folder: Path, study: Path) -> pd.DataFrame:
     people = sorted(person.name for person in folder.iterdir())
     if not study.exists():
-        create_study(study)
+        sheet = [{"session": person, "video": f"{person}.mp4"} for person in people]
+        new_study(study, sheet, methods=["mesh"])
         for person in people:
             clips = map(Video.open, sorted((folder / person).iterdir()))
             images = [picture.bgr() for clip in clips for _, picture in clip.pictures()]
             write_clip(images, study / f"{person}.mp4")
-        sheet = ["session\tvideo\n", *(f"{person}\t{person}.mp4\n" for person in people)]
-        (study / "sessions.tsv").write_text("".join(sheet))
-        (study / "config.yaml").write_text("methods: [mesh]\nmodel_sources: [packages]\n")
-    command = [sys.executable, "-m", "snakemake", "videos", "--cores", "1"]
-    subprocess.run(command, cwd=study, check=True, stdout=sys.stderr)
+    subprocess.run(snakemake("videos"), cwd=study, check=True, stdout=sys.stderr)
     rows = {}
     for person in people:
         table = pd.read_csv(study / paths.RENDER_TABLE.format(session=person, method="mesh"))

@@ -18,6 +18,7 @@ import pandas as pd
 from mesh_gaze import AHEAD, direction
 from mesh_photos import located
 from public_study_clips import GRAIN, with_moved_irises, write_clip
+from running import new_study, snakemake
 
 from disguise import paths
 from disguise.boxes import sizes
@@ -26,7 +27,6 @@ from disguise.methods.mesh.doubts import EYES_UNCLEAR, HAND, doubt_of
 from disguise.methods.mesh.rig import at_rest, retarget
 from disguise.methods.mesh.sighting import Frame, Tracker
 from disguise.models.fetch import fetch
-from disguise.scaffold import create_study
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
 from disguise.video.stills import read_image
@@ -56,17 +56,14 @@ def hand_frames(data: Path, study: Path) -> pd.DataFrame:
     """The subject's swapped frames, each with its doubt and its label."""
     sessions = {f"{clip[0]}-{scale}": (*clip, scale) for clip in clips(data) for scale in SCALES}
     if not study.exists():
-        create_study(study)
+        rows = [{"session": name, "video": f"{name}.mp4"} for name in sessions]
+        new_study(study, rows, methods=["mesh"])
         for session, (_, files, scale) in sessions.items():
             images = [p.bgr() for file in files for _, p in Video.open(file).pictures()]
             small = [cv2.resize(i, None, None, scale, scale, cv2.INTER_AREA) for i in images]
             write_clip(small, study / f"{session}.mp4")
-        sheet = ["session\tvideo\n", *(f"{name}\t{name}.mp4\n" for name in sessions)]
-        (study / "sessions.tsv").write_text("".join(sheet))
-        (study / "config.yaml").write_text("methods: [mesh]\nmodel_sources: [packages]\n")
     files = [paths.RENDER_TABLE.format(session=name, method="mesh") for name in sessions]
-    command = [sys.executable, "-m", "snakemake", *files, "--cores", "all"]
-    subprocess.run(command, cwd=study, check=True, stdout=sys.stderr)
+    subprocess.run(snakemake(*files), cwd=study, check=True, stdout=sys.stderr)
     tables = []
     for file, (person, _, scale) in zip(files, sessions.values(), strict=True):
         table = pd.read_csv(study / file).query("action == 'swapped'").assign(hand="none")
