@@ -18,6 +18,8 @@ from disguise.video.stills import stills
 
 WIDTH, HEIGHT, RATE, FRAMES = 960, 540, 60, 240
 SPRITE, FACE = 240, 140  # the side of a cut-out head, and the height of the face in it
+HEAD = (120, 112), (150, 200)  # the middle and the axes of the part of it that is drawn
+FRAMES_A_SPRITE = 4
 FEATURES = np.array([-0.17 - 0.1j, 0.17 - 0.1j, 0.25j])  # eyes and mouth, in face heights
 SHUTTER = np.linspace(-0.25, 0.25, 5)  # moments within a frame, for motion blur
 MIDDLE = complex(WIDTH, HEIGHT) / 2
@@ -63,13 +65,13 @@ class Actor:
 
     def draw(self, image: np.ndarray, number: int) -> None:
         sprites = self.sprites + self.sprites[::-1]
-        sprite = sprites[number // 4 % len(sprites)].copy()
+        sprite = sprites[number // FRAMES_A_SPRITE % len(sprites)].copy()
         if self.crossed_by:
             x = int(SPRITE / 2 + 80 * np.sin(number / 14))
             for finger in range(-2, 2):
                 ends = (x + 16 * finger, 95 + 5 * abs(finger)), (x + 12 * finger, SPRITE)
                 cv2.line(sprite, *ends, self.crossed_by, 13, cv2.LINE_AA)
-        outline = cv2.ellipse(np.zeros(sprite.shape[:2], "f4"), ((120, 112), (150, 200), 0), 1, -1)
+        outline = cv2.ellipse(np.zeros(sprite.shape[:2], "f4"), (*HEAD, 0), 1, -1)
         alpha = cv2.GaussianBlur(outline, None, 3)[..., None] * self.opacity
         centre, size = self.pose(number)
         layer = np.dstack([sprite * alpha * self.light, alpha])
