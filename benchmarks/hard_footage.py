@@ -11,7 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from hiding_scenes import make_hiding_scene
 from leaks import judge, passing
+from mixed_scenes import make_mixed_scene, posed_heads
 from room_scenes import make_room_scene
 from running import new_study, snakemake, timed
 from scenes import FRAMES, heads, make_scene
@@ -57,16 +59,23 @@ def main() -> None:
     parser.add_argument("--deface", type=Path, help="its command, from an environment of its own")
     parser.add_argument("--first-seed", type=int, default=60)
     parser.add_argument("--scenes", type=int, default=20)
-    parser.add_argument("--rooms", action="store_true", help="the scenes of room_scenes.py")
+    others = parser.add_mutually_exclusive_group()
+    others.add_argument("--rooms", action="store_true", help="the scenes of room_scenes.py")
+    others.add_argument("--hiding", action="store_true", help="the scenes of hiding_scenes.py")
+    others.add_argument("--mixed", action="store_true", help="the scenes of mixed_scenes.py")
     given = parser.parse_args()
 
     frontal = [heads(clip, 12) for clip in sorted(given.data.glob("grid/*/1.*"))]
     seeds = range(given.first_seed, given.first_seed + given.scenes)
-    if given.rooms:  # the London Set has the skin tones that GRID lacks
+    if given.mixed:
+        posed = [posed_heads(person) for person in sorted(given.data.glob("head-poses/*/"))]
+        scenes = {seed: make_mixed_scene(seed, posed) for seed in seeds}
+    elif given.rooms or given.hiding:  # the London Set has the skin tones that GRID lacks
         people = frontal + [
             heads(photo) for photo in sorted(given.data.glob("london/*/smiling.jpg"))
         ]
-        scenes = {seed: make_room_scene(seed, people) for seed in seeds}
+        make = make_room_scene if given.rooms else make_hiding_scene
+        scenes = {seed: make(seed, people) for seed in seeds}
     else:
         turning = [turning_heads(person) for person in sorted(given.data.glob("head-poses/*/"))]
         scenes = {seed: make_scene(seed, frontal, turning) for seed in seeds}

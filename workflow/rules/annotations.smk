@@ -8,6 +8,7 @@ rule import_annotation:
     input:
         index_file=paths.INDEX,
         chains=paths.CHAINS,
+        remnants=paths.REMNANTS,
         proposal=paths.PROPOSAL,
     output:
         faces=paths.FACES,
@@ -20,14 +21,14 @@ rule import_annotation:
     resources:
         **needs(1500),
     params:
-        version=4,
+        version=5,
         annotation=annotation_path,
         digest=annotation_digest,
         others=SETTINGS.others,
         detector=SETTINGS.detection.detector,
     shell:
         "python -m disguise.stage import_annotation --log {log:q} --index {input.index_file:q}"
-        " --chains {input.chains:q} --proposal {input.proposal:q}"
+        " --chains {input.chains:q} --remnants {input.remnants:q} --proposal {input.proposal:q}"
         " --annotation {params.annotation:q} --digest {params.digest} --others {params.others}"
         " --detector {params.detector} --output {output.faces:q}"
 

@@ -53,15 +53,16 @@ rule link_chains:
     output:
         chains=paths.CHAINS,
         appearance=paths.APPEARANCE,
+        remnants=paths.REMNANTS,
     log:
         "logs/chains/{session}.log",
     conda:
         ENVIRONMENT
     threads: 2
     resources:
-        **needs(1500, minutes_an_hour=10),
+        **needs(1500, minutes_an_hour=25),
     params:
-        version=2,
+        version=3,
         settings=SETTINGS.chains.model_dump_json(),
         detector=SETTINGS.detection.detector,
     shell:
@@ -69,6 +70,7 @@ rule link_chains:
         " --index {input.index_file:q} --detections {input.detections:q}"
         " --settings {params.settings:q} --detector {params.detector}"
         " --output {output.chains:q} --appearance {output.appearance:q}"
+        " --remnants {output.remnants:q}"
 
 
 rule propose_subject:

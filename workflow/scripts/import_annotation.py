@@ -15,6 +15,7 @@ from disguise.video.index import VideoIndex
 def main(
     index: Path,
     chains: Path,
+    remnants: Path,
     proposal: Path,
     annotation: Path,
     digest: str,
@@ -28,7 +29,8 @@ def main(
         raise DisguiseError(f"{annotation} was edited after this run started. Run snakemake again.")
     subject = json.loads(proposal.read_text())
     stride = DETECTORS[detector].stride
-    faces = resolve(pd.read_parquet(chains), work, subject, frames, others, stride)
+    seen, traced = pd.read_parquet(chains), pd.read_parquet(remnants)
+    faces = resolve(seen, work, subject, frames, others, stride, traced)
     if faces.empty:
         log.warning("No face was found, so the videos will be unchanged copies. Watch them first.")
     elif not work.reviewed:

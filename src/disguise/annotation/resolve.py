@@ -4,7 +4,7 @@ The table has one row per box and frame, sorted by frame:
 
 - `role` is `subject` (at most one a frame), `cover`, `show`, or `region` for a drawn cover.
 - `source` is `detected`, `drawn`, `labelled` (from the annotation; no longer detected),
-  `interpolated`, `padded` (just before or after a face was seen) or `unplaced` (the whole frame).
+  `interpolated`, `padded` (before or after a face was seen) or `unplaced` (the whole frame).
 - `margin` is how many pixels the face may reach beyond its box.
 """
 
@@ -24,7 +24,7 @@ from disguise.annotation.labels import (
     matched,
 )
 from disguise.boxes import CORNERS, interpolate, iou
-from disguise.tracking.padding import gap_margins, padding_rows
+from disguise.tracking.padding import gap_margins, padding_rows, remnant_rows
 from disguise.video.index import VideoIndex
 
 DEFAULTS = {"score": 0.0, "roll": 0.0, "margin": 0.0, "chain": -1}
@@ -41,6 +41,7 @@ def resolve(
     index: VideoIndex,
     others: str = "cover",
     stride: int = 1,
+    remnants: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     faces = _labelled_detections(chains, annotation, proposal)
     faces = _joined(faces, _rows(drawn_boxes(annotation), "subject", "drawn"))
@@ -58,7 +59,7 @@ def resolve(
         faces.loc[_surely_others(faces), "role"] = "show"
     faces.loc[faces["role"] == "", "role"] = "cover"
 
-    faces = _one_subject(_joined(faces, _padding(faces, index, stride)))
+    faces = _one_subject(_joined(faces, _padding(faces, index, stride, remnants)))
     regions = box_table(cover.every_frame() for cover in annotation.covers)
     faces = _joined(faces, _rows(regions, "region", "drawn"))
     return faces.sort_values("frame", kind="stable", ignore_index=True)
@@ -125,12 +126,15 @@ def _surely_others(faces: pd.DataFrame) -> pd.Series:
     return undecided & (frames_apart >= MIN_FRAMES_APART)
 
 
-def _padding(faces: pd.DataFrame, index: VideoIndex, stride: int) -> pd.DataFrame:
-    """Boxes just before and after each hidden stretch of a chain, where detectors give up early."""
+def _padding(
+    faces: pd.DataFrame, index: VideoIndex, stride: int, remnants: pd.DataFrame | None
+) -> pd.DataFrame:
+    """Boxes before and after each hidden stretch of a chain, where detectors give up early."""
     hidden = faces[(faces["chain"] >= 0) & (faces["role"] != "show")]
     # Where a chain changes role, each side is a stretch of its own.
     stretches = hidden.assign(chain=2 * hidden["chain"] + (hidden["role"] == "subject"))
-    guesses = padding_rows(stretches, index, stride).reset_index(drop=True)
+    traced = [] if remnants is None else [remnant_rows(hidden, remnants)]
+    guesses = pd.concat([padding_rows(stretches, index, stride), *traced], ignore_index=True)
     origins = hidden.loc[guesses["origin"]].reset_index(drop=True)
     padding = _rows(guesses, "", "padded").assign(**origins[["role", "chain"]])
     # A guess gives way to a face seen in its place, but the subject's only to the subject.

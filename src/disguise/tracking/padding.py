@@ -17,6 +17,7 @@ DASH_SPEED = 0.2  # face sizes a frame
 FLIGHT_DOUBT = 0.35  # of the distance flown
 BRIDGE_SECONDS = 2
 SURE_SECONDS = 0.3  # a bridge needs a face that was followed this long at one of its ends
+REMNANT_MARGIN = 0.26  # face sizes: enough that no method draws a face on what is in front
 # The row that each is made from, its frames from that row, its box and its margin.
 Guesses = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
@@ -61,6 +62,13 @@ def padding_rows(chains: pd.DataFrame, index: VideoIndex, stride: int) -> pd.Dat
     reach = grown(guessed, margins[:, None])
     in_view = intersection(reach, np.array([0, 0, index.width, index.height])) > 0
     return padding[in_view & padding["frame"].between(0, len(index) - 1)]
+
+
+def remnant_rows(chains: pd.DataFrame, remnants: pd.DataFrame) -> pd.DataFrame:
+    """As `padding_rows`, for those of `remnants.trace_remnants` whose end is among these rows."""
+    ends = chains[["chain", "roll"]].assign(end=chains["frame"], origin=chains.index)
+    rows = remnants.merge(ends, on=["chain", "end"]).drop(columns="end")
+    return rows.assign(margin=REMNANT_MARGIN * sizes(rows[CORNERS].to_numpy()).max(axis=1))
 
 
 def _carried_on(

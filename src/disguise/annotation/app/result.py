@@ -49,6 +49,7 @@ class Result:
                     session.index,
                     session.others,
                     session.stride,
+                    session.remnants,
                 )
                 self._made_from = placing
             return self._faces

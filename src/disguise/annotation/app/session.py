@@ -33,6 +33,7 @@ class Detected:
     proxy: Path
     annotation: Path
     outputs: dict[str, Output]  # by method; the files need not exist yet
+    remnants: pd.DataFrame | None = None
 
     @classmethod
     def load(cls, study: Path, name: str, settings: Settings) -> "Detected":
@@ -55,4 +56,5 @@ class Detected:
                 method: Output(file(paths.VIDEO, method), file(paths.AUDIT, method))
                 for method in (*settings.methods, *audited)
             },
+            remnants=pd.read_parquet(file(paths.REMNANTS)),
         )

@@ -1,0 +1,162 @@
+"""Trace what still shows of a face that the detector has lost: an eye beside a head or a toy.
+
+Each end of a clear chain is traced away from the chain, so also backwards in time. Video decodes
+only forwards, so it is read in a few passes, and each gives every live trace one more stretch.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import pandas as pd
+
+from disguise.boxes import CORNERS, centres, interpolate, sizes
+from disguise.models.crops import crop_matrix
+from disguise.runtime import progress
+from disguise.tracking.padding import BRIDGE_SECONDS, SURE_SECONDS
+from disguise.tracking.patches import FACE, Patches
+from disguise.video.decode import Video
+from disguise.video.index import VideoIndex
+from disguise.video.picture import Picture
+
+COLUMNS = ["frame", *CORNERS, "chain", "end"]  # `end` is the chain's frame that it starts from
+CLEAR_SCORE = 0.5
+VIEWS, VIEW_SECONDS = 4, 0.5  # the face is known by its clearest view in each such time
+STEP_SECONDS = 0.1
+PASS_SECONDS = (2, 4, 8, 16, 16, 14)
+PATIENCE_SECONDS = (2, 6)  # without a match: before the first, and after it
+LINGER_SECONDS = 0.3
+LEAST_LIKENESS = 0.68
+SIDE, WINDOW, REACH = 192, 64, 12  # in a crop: what a pass keeps, a step reads, and a face moves
+SAME_PLACE = 0.25  # face sizes: a face found further off may be the one in front
+
+
+@dataclass(frozen=True)
+class End:
+    chain: int
+    frame: int
+    direction: int
+    box: np.ndarray
+    views: dict[int, np.ndarray]  # boxes by frame
+    limit: int  # the last frame to trace
+
+
+class Trace:
+    def __init__(self, end: End, index: VideoIndex) -> None:
+        self.end, self._index, self._reached = end, index, end.frame
+        self._scale = np.median([sizes(box).max() for box in end.views.values()]) / FACE
+        self._patches: dict[int, Patches] = {}
+        self._found = {end.frame: end.box}
+        self._crops: dict[int, np.ndarray] = {}
+        self._centre = centres(end.box)
+
+    @property
+    def is_live(self) -> bool:
+        return self._reached != self.end.limit and self._is_recent(self._reached)
+
+    def next_stretch(self, seconds: float) -> list[int]:
+        """The frames to `keep`, in increasing order. Traces share them, so each decodes once."""
+        end, start = self.end, self._reached
+        length = min(self._index.frames_in(seconds), abs(end.limit - start))
+        self._reached += end.direction * length
+        frames = start + end.direction * np.arange(1, length + 1)
+        frames = frames[frames % self._index.frames_in(STEP_SECONDS) == 0]
+        return sorted({*frames.tolist(), *(end.views.keys() - self._patches.keys())})
+
+    def keep(self, number: int, picture: Picture) -> None:
+        if (box := self.end.views.get(number)) is not None:
+            crop = self._crop(picture, centres(box), WINDOW)
+            self._patches[number] = Patches(crop, sizes(box) / self._scale)
+        else:
+            self._crops[number] = self._crop(picture, self._centre, SIDE)
+
+    def follow(self, clear: pd.DataFrame) -> None:
+        """Through the kept crops. It ends if it meets a face of `clear`, whose index is frames."""
+        for number in sorted(self._crops, reverse=self.end.direction < 0):
+            if not self._is_recent(number):
+                break
+            if (box := self._find(self._crops[number])) is None:
+                continue
+            apart = centres(clear.loc[number:number].to_numpy()) - centres(box)
+            if (np.hypot(*apart.T) < SAME_PLACE * sizes(box).max()).any():
+                self._reached = self.end.limit
+                break
+            self._found[number] = box
+        self._crops, self._centre = {}, centres(self._found[self._last_found])
+
+    def rows(self) -> np.ndarray:
+        end, known = self.end, sorted(self._found)
+        length = abs(self._last_found - end.frame)
+        if length:
+            length += self._index.frames_in(LINGER_SECONDS)
+        steps = np.arange(1, min(length, abs(end.limit - end.frame)) + 1)
+        frames = end.frame + end.direction * steps
+        boxes = interpolate(frames, np.array(known), np.array([self._found[n] for n in known]))
+        return np.column_stack([frames, boxes, np.tile([end.chain, end.frame], (len(frames), 1))])
+
+    @property
+    def _last_found(self) -> int:
+        return next(reversed(self._found))
+
+    def _is_recent(self, number: int) -> bool:
+        patience = PATIENCE_SECONDS[self._last_found != self.end.frame]
+        return abs(number - self._last_found) < self._index.frames_in(patience)
+
+    def _crop(self, picture: Picture, centre: np.ndarray, side: int) -> np.ndarray:
+        return picture.warp(crop_matrix(centre, side * self._scale, 0, side), side)
+
+    def _find(self, crop: np.ndarray) -> np.ndarray | None:
+        moved = ((centres(self._found[self._last_found]) - self._centre) / self._scale).round()
+        window = cv2.getRectSubPix(crop, (WINDOW, WINDOW), (moved + (SIDE - 1) / 2).tolist())
+        looks = [(*self._patches[n].find(window, REACH), box) for n, box in self.end.views.items()]
+        likeness, shift, box = max(looks, key=lambda look: look[0])
+        if likeness < LEAST_LIKENESS:
+            return None
+        return box + np.tile(self._centre + (moved + shift) * self._scale - centres(box), 2)
+
+
+def trace_remnants(video: Video, chains: pd.DataFrame) -> pd.DataFrame:
+    """A row of COLUMNS for each frame in which a part of a lost face may show."""
+    index = video.index
+    strong = (chains["score"] >= CLEAR_SCORE).groupby(chains["chain"]).transform("sum")
+    clear = chains[strong >= index.frames_in(SURE_SECONDS)]
+    traces = [Trace(end, index) for end in _loose_ends(clear, index)]
+    boxes = clear.set_index("frame")[CORNERS].sort_index()
+    for seconds in PASS_SECONDS:
+        stretches = {trace: trace.next_stretch(seconds) for trace in traces if trace.is_live}
+        waiting = defaultdict(list)
+        for trace, frames in stretches.items():
+            for number in frames:
+                waiting[number].append(trace)
+        pictures = video.pictures(sorted(waiting), writable=False)
+        for number, picture in progress(pictures, len(waiting)):
+            for trace in waiting[number]:
+                trace.keep(number, picture)
+                if number == stretches[trace][-1]:
+                    trace.follow(boxes)
+    rows = np.vstack([np.zeros((0, len(COLUMNS))), *(trace.rows() for trace in traces)])
+    kinds = dict.fromkeys(COLUMNS, np.int32) | dict.fromkeys(CORNERS, np.float32)
+    return pd.DataFrame(rows, columns=COLUMNS).astype(kinds)
+
+
+def _loose_ends(chains: pd.DataFrame, index: VideoIndex) -> Iterator[End]:
+    """All ends, but those that padding bridges to another of these chains in the same place."""
+    by_chain = chains[chains["source"] == "detected"].groupby("chain")
+    for direction, edge in ((1, len(index) - 1), (-1, 0)):
+        starts = by_chain.first() if direction > 0 else by_chain.last()
+        places = centres(starts[CORNERS].to_numpy())
+        for _, rows in by_chain:
+            frames, boxes = (rows[each].to_numpy()[::-direction] for each in ("frame", CORNERS))
+            scores, last = rows["score"].to_numpy()[::-direction], int(frames[0])
+            gaps = direction * (starts["frame"].to_numpy() - last)
+            near = np.hypot(*(places - centres(boxes[0])).T) < SAME_PLACE * sizes(boxes[0]).max()
+            gaps = gaps[near & (gaps > 0)]
+            if last == edge or (gaps <= index.frames_in(BRIDGE_SECONDS)).any():
+                continue
+            ages = np.abs(frames - last) // index.frames_in(VIEW_SECONDS)
+            clearest = pd.Series(scores[ages < VIEWS]).groupby(ages[ages < VIEWS]).idxmax()
+            views = {int(frames[row]): boxes[row] for row in clearest}
+            limit = last + direction * int(gaps.min() - 1) if len(gaps) else edge
+            yield End(int(rows["chain"].iloc[0]), last, direction, boxes[0], views, limit)
