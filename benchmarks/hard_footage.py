@@ -16,7 +16,7 @@ from leaks import judge, passing
 from mixed_scenes import make_mixed_scene, posed_heads
 from room_scenes import make_room_scene
 from running import new_study, snakemake, timed
-from scenes import FRAMES, heads, make_scene
+from scenes import FRAMES, Scene, heads, make_scene
 
 from disguise import paths
 from disguise.methods.registry import METHODS as DISGUISES
@@ -50,6 +50,14 @@ def mesh_renderer(study: Path, seed: int) -> Renderer:
         for pattern in (paths.FACES, paths.MESH_FITTING, paths.MESH_TRACK)
     )
     return Renderer(pd.read_parquet(faces), DISGUISES["mesh"](fitting), np.load(track))
+
+
+def mesh_outcomes(study: Path, seed: int, scene: Scene) -> pd.DataFrame:
+    """What a coder is told in each frame, beside how well the subject could be seen."""
+    table = pd.read_csv(study / paths.RENDER_TABLE.format(session=seed, method="mesh"))
+    subject = table[table["role"] == "subject"].set_index("frame").reindex(range(FRAMES))
+    told = subject["action"].where(subject["doubt"].isna(), "swapped, with a mark")
+    return pd.DataFrame({"view": map(scene.view, range(FRAMES)), "told": told.fillna("no subject")})
 
 
 def main() -> None:
@@ -113,6 +121,9 @@ def main() -> None:
     print(table.pivot_table("leaks", "kind", "tool", "sum", margins=True).iloc[:, :-1].to_string())
     print("Per cent of the picture changed needlessly:")
     print((table.groupby("tool")["needless"].mean() * 100).round(2).to_string())
+    outcomes = pd.concat(mesh_outcomes(study, seed, scene) for seed, (_, scene) in scenes.items())
+    if len(outcomes := outcomes.dropna(ignore_index=True)):
+        print(pd.crosstab(outcomes["view"], outcomes["told"], margins=True).to_string())
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ KINDS = ("behind a face", "behind a head seen from the back", "behind a toy")
 
 @dataclass
 class Screened(Scene):
-    """`front` passes before the actors. It counts as a face only if it is one of them too."""
+    """`front` passes before the actors. It must be hidden too if it `is_face`."""
 
     front: Actor = field(kw_only=True)
     is_face: bool = False
@@ -22,6 +22,11 @@ class Screened(Scene):
     def stage(self, image: np.ndarray, number: int) -> np.ndarray:
         self.front.draw(super().stage(image, number), number)
         return image
+
+    def view(self, number: int) -> str | None:
+        if self.is_face:  # either face may be taken for the subject
+            return None
+        return f"{3 - len(next(self.faces(number))[0])} of eyes and mouth hidden"
 
     def faces(self, number: int) -> Iterator[tuple[np.ndarray, float]]:
         centre, size = self.front.pose(number)

@@ -1,6 +1,6 @@
 """Seeded scenes with several difficulties at once, as a child on the floor gives them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 
@@ -37,14 +37,22 @@ class Dressed(Actor):
         super().draw(image, number)
 
 
-def _looking_around(poses: Poses, rng: np.random.Generator) -> list[np.ndarray]:
+@dataclass
+class Turning(Scene):
+    pans: list[int] = field(default_factory=list)  # of each sprite
+
+    def view(self, number: int) -> str:
+        return f"turned by {abs(self.pans[number // FRAMES_A_SPRITE])}°"
+
+
+def _looking_around(poses: Poses, rng: np.random.Generator) -> list[tuple[int, int]]:
     """Each pose is held for up to two seconds, and the next is at most 30° from it each way."""
-    known, sprites = np.array(list(poses)), list[np.ndarray]()
+    known, shown = np.array(list(poses)), list[tuple[int, int]]()
     pose = rng.choice(known)
-    while len(sprites) * FRAMES_A_SPRITE < FRAMES:
-        sprites += [poses[tuple(pose)]] * round(2 ** rng.uniform(1, 5))
+    while len(shown) * FRAMES_A_SPRITE < FRAMES:
+        shown += [tuple(pose.tolist())] * round(2 ** rng.uniform(1, 5))
         pose = rng.choice(known[np.abs(known - pose).max(axis=1) <= 30])
-    return sprites
+    return shown
 
 
 def make_mixed_scene(seed: int, people: list[Poses]) -> tuple[str, Scene]:
@@ -59,8 +67,10 @@ def make_mixed_scene(seed: int, people: list[Poses]) -> tuple[str, Scene]:
     if rng.random() < 0.4:  # it comes in from the nearer side
         places[0] += (WIDTH + 60 if places[0].real > WIDTH / 2 else -60) - places[0].real
     lying = rng.uniform(-180, 180) if rng.random() < 0.3 else 0
+    poses = people[rng.integers(len(people))]
+    shown = _looking_around(poses, rng)
     child = Dressed(
-        _looking_around(people[rng.integers(len(people))], rng),
+        [poses[pose] for pose in shown],
         keys,
         places.tolist(),
         (size * rng.uniform(1, 1.15, len(keys))).tolist(),
@@ -71,4 +81,4 @@ def make_mixed_scene(seed: int, people: list[Poses]) -> tuple[str, Scene]:
     )
     light = rng.choice([1, 1, rng.uniform(0.3, 0.6)])
     kind = "under 40 px high" if size < 40 else "40 to 60 px" if size < 60 else "over 60 px"
-    return kind, Scene([child], light)
+    return kind, Turning([child], light, [pan for _, pan in shown])

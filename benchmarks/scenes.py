@@ -121,6 +121,10 @@ class Scene:
             output.mux(stream.encode(None))
         return path
 
+    def view(self, number: int) -> str | None:
+        """How well the subject can be seen, for the scenes that vary it."""
+        return None
+
     def faces(self, number: int) -> Iterator[tuple[np.ndarray, float]]:
         """For each face, where its eyes and mouth are within the picture, and its height."""
         for actor in self.actors:

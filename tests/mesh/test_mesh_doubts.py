@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 import pandas as pd
 import pytest
+from footage import room
 from mesh_support import AT_REST, CRYING, LAUGHING, SMILING, box_of, face_in, still, swap_for
 from support import ACTOR, LEAVING, clip, frames_of, make_study, snakemake, write_clip
 
 from disguise.boxes import runs
-from disguise.methods.mesh.doubts import EYES_UNCLEAR, HAND, doubt_of, spread_doubts
+from disguise.methods.mesh.doubts import EYES_UNCLEAR, FACE_UNCLEAR, HAND, doubt_of, spread_doubts
 from disguise.methods.mesh.sighting import SIGHTING, Frame, Tracker
 from disguise.methods.render import disguise_face
 from disguise.video.picture import Picture
@@ -50,7 +51,7 @@ def test_shut_eyes_are_not_unclear(number):
 
 def clear_track(length):
     track = np.zeros(length, SIGHTING)
-    track["seen"], track["iris_contrast"] = True, 1
+    track["seen"], track["iris_contrast"], track["presence"] = True, 1, 25
     return track
 
 
@@ -70,6 +71,24 @@ def test_a_blink_is_no_doubt_and_a_moment_of_clarity_does_not_end_one():
     track = clear_track(300)
     track["iris_contrast"][np.r_[20:28, 100:150, 170:220]] = 0.1
     assert marked(track, EYES_UNCLEAR) == [(100, 219)]
+
+
+def test_a_lasting_guess_is_marked_or_not_drawn_and_a_passing_one_is_neither():
+    track = clear_track(300)
+    track["presence"][20:24], track["presence"][60:90] = 2, 9
+    track["presence"][np.r_[150:180, 190:220]] = 2
+    assert marked(track, FACE_UNCLEAR) == [(60, 89)]
+    assert runs(np.flatnonzero(~track["seen"])) == [(150, 219)]
+
+
+@pytest.mark.parametrize("number", [AT_REST, SMILING])
+def test_a_face_with_its_eyes_behind_a_toy_does_not_pass_for_a_plain_one(number):
+    image = still(LEAVING, number).copy()
+    box = box_of(image)
+    nose = int(box[1] + 0.6 * (box[3] - box[1]))
+    image[:nose] = room(np.random.default_rng(0), image.shape[1], nose)
+    row = face_in(image, box).landmarks
+    assert not row["seen"] or doubt_of(row) == FACE_UNCLEAR
 
 
 def test_frames_without_a_face_cast_no_doubt_on_their_neighbours():

@@ -6,12 +6,16 @@ import cv2
 import numpy as np
 import pandas as pd
 
-HAND, EYES_UNCLEAR = "hand over face", "eyes unclear"
+HAND, FACE_UNCLEAR, EYES_UNCLEAR = "hand over face", "face unclear", "eyes unclear"
 HAND_SECONDS = 0.2  # between two searches
 FEATURES = [159, 386, 4, 61, 291, 13]  # mesh points: both eyes, the nose's tip, the mouth
 FINGER = 0.08  # face widths that a hand reaches beyond its joints
 LEAST_IRIS_CONTRAST = 0.4  # see `eyes._match_irises`; below it, most glances are drawn wrong
 CONTRAST_SECONDS = 0.5  # to either side, so that a blink or one blurred frame is not marked
+# The mesh network's logit for a face is 15 to 30 on a plain one. Under these it is mostly guessing
+# at a profile or behind something: the face is marked, and then not drawn at all.
+CLEAR_PRESENCE, LEAST_PRESENCE = 12, 6
+PRESENCE_SECONDS = 0.25
 
 
 def hides_features(hands: Iterable[np.ndarray], mesh: np.ndarray, width: np.ndarray) -> bool:
@@ -24,20 +28,23 @@ def hides_features(hands: Iterable[np.ndarray], mesh: np.ndarray, width: np.ndar
 
 
 def spread_doubts(track: np.ndarray, rate: float) -> None:
-    """In place: turn single readings into stretches that a coder can use."""
+    """In place: turn single readings into stretches, and give up on the worst of them."""
 
     def around(values: np.ndarray | pd.Series, seconds: float) -> "pd.api.typing.Rolling":
         return pd.Series(values).rolling(2 * round(seconds * rate) + 1, 1, center=True)
 
     track["hand"] = around(track["hand"], HAND_SECONDS).max() > 0
-    contrast = np.where(track["seen"], track["iris_contrast"].astype(float), np.nan)
-    steady = around(contrast, CONTRAST_SECONDS).median()
-    # A contrast that hovers at the limit would give a string of short marks.
-    joined = around(around(steady, CONTRAST_SECONDS).min(), CONTRAST_SECONDS).max()
-    track["iris_contrast"] = joined.fillna(0)
+    for field, seconds in (("iris_contrast", CONTRAST_SECONDS), ("presence", PRESENCE_SECONDS)):
+        readings = np.where(track["seen"], track[field].astype(float), np.nan)
+        steady = around(readings, seconds).median()
+        # A reading that hovers at the limit would give a string of short marks.
+        track[field] = around(around(steady, seconds).min(), seconds).max().fillna(0)
+    track["seen"] &= track["presence"] >= LEAST_PRESENCE
 
 
 def doubt_of(row: np.ndarray) -> str:
     if row["hand"]:
         return HAND
+    if row["presence"] < CLEAR_PRESENCE:
+        return FACE_UNCLEAR
     return EYES_UNCLEAR if row["iris_contrast"] < LEAST_IRIS_CONTRAST else ""

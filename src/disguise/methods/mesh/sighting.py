@@ -21,8 +21,9 @@ from disguise.video.picture import Picture
 SIGHTING = np.dtype(
     [
         ("seen", bool),
-        ("hand", bool),  # see `doubts`, for both
+        ("hand", bool),  # see `doubts`, for these three
         ("iris_contrast", np.float16),
+        ("presence", np.float16),
         ("pose", np.float32, (3, 4)),
         ("shape", np.float16, (POINTS, 3)),
         ("cues", np.float16, len(CUES)),
@@ -63,9 +64,9 @@ class Tracker:
         """The frame's sighting. The last one, if any, says where to look first."""
         row, picture, mesh = np.zeros((), SIGHTING), frame.picture, None
         if self._last is not None:
-            mesh = self._settled(frame, around(self._last), mesh_roll(self._last))
+            mesh, presence = self._settled(frame, around(self._last), mesh_roll(self._last))
         if mesh is None:
-            mesh = self._settled(frame, frame.box, frame.roll, rough=True)
+            mesh, presence = self._settled(frame, frame.box, frame.roll, rough=True)
         self._last = mesh
         if mesh is not None:
             shape, pose, contrast = with_eyes(picture, mesh, self._iris(picture, mesh))
@@ -75,15 +76,15 @@ class Tracker:
             hand = frame.search_hands and hides_features(
                 self._hands.near(picture, around(mesh), mesh_roll(mesh)), mesh, face_width(pose)
             )
-            row[()] = True, hand, contrast, pose, shape, cues, light, self._scene
+            row[()] = True, hand, contrast, presence, pose, shape, cues, light, self._scene
         return row
 
     def _settled(
         self, frame: Frame, box: np.ndarray, roll: float, rough: bool = False
-    ) -> np.ndarray | None:
+    ) -> tuple[np.ndarray | None, float]:
         mesh, presence = self._mesh.once(frame.picture, box, roll)
         found = around(mesh)
         if rough or np.abs(centres(found) - centres(box)).max() > OFF_CENTRE * sizes(box).min():
             mesh, presence = self._mesh.once(frame.picture, found, mesh_roll(mesh))
         fits = iou(around(mesh), frame.box) >= MIN_BOX_OVERLAP
-        return mesh if presence > PRESENT_LOGIT and fits else None
+        return mesh if presence > PRESENT_LOGIT and fits else None, presence
