@@ -94,7 +94,7 @@ def glances(person: Path, tracker: Tracker, random: np.random.Generator) -> Iter
             yield {
                 "look": "at the camera" if gaze == AHEAD else "away",
                 "clean": blur == 0 and light == 1,
-                "marked": doubt_of(row) == EYES_UNCLEAR,
+                "marked": doubt_of(row) != "",
                 "right": direction(retarget(shape, np.zeros(3), resting, character).shape) == gaze,
             }
 

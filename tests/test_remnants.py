@@ -90,6 +90,14 @@ def test_a_trace_ends_where_the_face_is_found_but_not_where_its_neighbour_is(hid
         assert traced["frame"].max() == pytest.approx(last, abs=3)
 
 
+def test_a_match_outside_the_picture_does_not_count(hidden, monkeypatch):
+    video, places = hidden
+    monkeypatch.setattr(Patches, "find", lambda *_: (1, np.array([-3, 0])))  # 5 pixels a frame
+    traced = trace_remnants(video, chains_at(*seen_in(range(SEEN), places)))
+    assert 15 < len(traced) < 30
+    assert traced["x2"].min() > 0
+
+
 def test_a_trace_has_a_limit(hidden, monkeypatch):
     video, places = hidden
     monkeypatch.setattr(remnants, "PASS_SECONDS", (2, 3))

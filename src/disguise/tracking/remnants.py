@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 import pandas as pd
 
-from disguise.boxes import CORNERS, centres, interpolate, sizes
+from disguise.boxes import CORNERS, areas, centres, interpolate, intersection, sizes
 from disguise.models.crops import crop_matrix
 from disguise.runtime import progress
 from disguise.tracking.padding import BRIDGE_SECONDS, SURE_SECONDS
@@ -29,6 +29,7 @@ PASS_SECONDS = (2, 4, 8, 16, 16, 14)
 PATIENCE_SECONDS = (2, 6)  # without a match: before the first, and after it
 LINGER_SECONDS = 0.3
 LEAST_LIKENESS = 0.68
+LEAST_IN_VIEW = 0.2  # of a box: past the edge a crop shows streaks, which can match by chance
 SIDE, WINDOW, REACH = 192, 64, 12  # in a crop: what a pass keeps, a step reads, and a face moves
 SAME_PLACE = 0.25  # face sizes: a face found further off may be the one in front
 
@@ -112,9 +113,10 @@ class Trace:
         window = cv2.getRectSubPix(crop, (WINDOW, WINDOW), (moved + (SIDE - 1) / 2).tolist())
         looks = [(*self._patches[n].find(window, REACH), box) for n, box in self.end.views.items()]
         likeness, shift, box = max(looks, key=lambda look: look[0])
-        if likeness < LEAST_LIKENESS:
-            return None
-        return box + np.tile(self._centre + (moved + shift) * self._scale - centres(box), 2)
+        box = box + np.tile(self._centre + (moved + shift) * self._scale - centres(box), 2)
+        whole = np.array([0, 0, self._index.width, self._index.height])
+        in_view = intersection(box, whole) >= LEAST_IN_VIEW * areas(box)
+        return box if likeness >= LEAST_LIKENESS and in_view else None
 
 
 def trace_remnants(video: Video, chains: pd.DataFrame) -> pd.DataFrame:
