@@ -90,12 +90,13 @@ def test_a_trace_ends_where_the_face_is_found_but_not_where_its_neighbour_is(hid
         assert traced["frame"].max() == pytest.approx(last, abs=3)
 
 
-def test_a_match_outside_the_picture_does_not_count(hidden, monkeypatch):
+def test_a_face_that_leaves_the_picture_is_traced_no_further(hidden, monkeypatch):
     video, places = hidden
     monkeypatch.setattr(Patches, "find", lambda *_: (1, np.array([-3, 0])))  # 5 pixels a frame
     traced = trace_remnants(video, chains_at(*seen_in(range(SEEN), places)))
-    assert 15 < len(traced) < 30
-    assert traced["x2"].min() > 0
+    assert 15 < len(traced) < 25
+    assert traced["x2"].min() > 24
+    assert trace_remnants(video, chains_at(*seen_in(range(SEEN), np.add(places, -95)))).empty
 
 
 def test_a_trace_has_a_limit(hidden, monkeypatch):

@@ -29,7 +29,7 @@ PASS_SECONDS = (2, 4, 8, 16, 16, 14)
 PATIENCE_SECONDS = (2, 6)  # without a match: before the first, and after it
 LINGER_SECONDS = 0.3
 LEAST_LIKENESS = 0.68
-LEAST_IN_VIEW = 0.2  # of a box: past the edge a crop shows streaks, which can match by chance
+LEAST_IN_VIEW = 0.5  # of a box: a face is on its way out below it, and any match would be chance
 SIDE, WINDOW, REACH = 192, 64, 12  # in a crop: what a pass keeps, a step reads, and a face moves
 SAME_PLACE = 0.25  # face sizes: a face found further off may be the one in front
 
@@ -81,7 +81,8 @@ class Trace:
             if (box := self._find(self._crops[number])) is None:
                 continue
             apart = centres(clear.loc[number:number].to_numpy()) - centres(box)
-            if (np.hypot(*apart.T) < SAME_PLACE * sizes(box).max()).any():
+            is_seen = (np.hypot(*apart.T) < SAME_PLACE * sizes(box).max()).any()
+            if is_seen or _has_left(box, self._index):
                 self._reached = self.end.limit
                 break
             self._found[number] = box
@@ -113,10 +114,14 @@ class Trace:
         window = cv2.getRectSubPix(crop, (WINDOW, WINDOW), (moved + (SIDE - 1) / 2).tolist())
         looks = [(*self._patches[n].find(window, REACH), box) for n, box in self.end.views.items()]
         likeness, shift, box = max(looks, key=lambda look: look[0])
-        box = box + np.tile(self._centre + (moved + shift) * self._scale - centres(box), 2)
-        whole = np.array([0, 0, self._index.width, self._index.height])
-        in_view = intersection(box, whole) >= LEAST_IN_VIEW * areas(box)
-        return box if likeness >= LEAST_LIKENESS and in_view else None
+        if likeness < LEAST_LIKENESS:
+            return None
+        return box + np.tile(self._centre + (moved + shift) * self._scale - centres(box), 2)
+
+
+def _has_left(box: np.ndarray, index: VideoIndex) -> bool:
+    whole = np.array([0, 0, index.width, index.height])
+    return bool(intersection(box, whole) < LEAST_IN_VIEW * areas(box))
 
 
 def trace_remnants(video: Video, chains: pd.DataFrame) -> pd.DataFrame:
@@ -144,7 +149,7 @@ def trace_remnants(video: Video, chains: pd.DataFrame) -> pd.DataFrame:
 
 
 def _loose_ends(chains: pd.DataFrame, index: VideoIndex) -> Iterator[End]:
-    """All ends, but those that padding bridges to another of these chains in the same place."""
+    """Ends within the picture, but not those that padding bridges to a chain in the same place."""
     by_chain = chains[chains["source"] == "detected"].groupby("chain")
     for direction, edge in ((1, len(index) - 1), (-1, 0)):
         starts = by_chain.first() if direction > 0 else by_chain.last()
@@ -155,7 +160,8 @@ def _loose_ends(chains: pd.DataFrame, index: VideoIndex) -> Iterator[End]:
             gaps = direction * (starts["frame"].to_numpy() - last)
             near = np.hypot(*(places - centres(boxes[0])).T) < SAME_PLACE * sizes(boxes[0]).max()
             gaps = gaps[near & (gaps > 0)]
-            if last == edge or (gaps <= index.frames_in(BRIDGE_SECONDS)).any():
+            is_bridged = (gaps <= index.frames_in(BRIDGE_SECONDS)).any()
+            if last == edge or is_bridged or _has_left(boxes[0], index):
                 continue
             ages = np.abs(frames - last) // index.frames_in(VIEW_SECONDS)
             clearest = pd.Series(scores[ages < VIEWS]).groupby(ages[ages < VIEWS]).idxmax()
