@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 from footage import room
+from leaks import PATCH
 from scenes import FACE, FRAMES, HEAD, HEIGHT, SPRITE, WIDTH, Actor, Scene
 
-CLEAR = 0.11  # face heights: an eye or a mouth nearer than this to the thing in front is hidden
 KINDS = ("behind a face", "behind a head seen from the back", "behind a toy")
 
 
@@ -33,7 +33,8 @@ class Screened(Scene):
         middle, axes = (np.array(each) / FACE for each in HEAD)
         for points, height in super().faces(number):
             local = ((points @ [1, 1j] - centre) / size).view(float).reshape(-1, 2)
-            reach = axes / 2 + CLEAR * height / abs(size)
+            # An eye or a mouth is hidden once the square that the judge compares is touched.
+            reach = axes / 2 + PATCH * height / abs(size)
             away = (local + SPRITE / 2 / FACE - middle) / reach
             yield points[np.linalg.norm(away, axis=1) > 1], height
         if self.is_face:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from scenes import FRAMES, FRAMES_A_SPRITE, HEIGHT, WIDTH, Actor, Scene, heads
+from scenes import FRAMES, FRAMES_A_SPRITE, HAIR, HAND, HEIGHT, WIDTH, Actor, Scene, heads
 
 TILTS, PANS = (-30, 0, 30), range(-90, 91, 30)
 Poses = dict[tuple[int, int], np.ndarray]  # one person's head, by tilt and pan
-HAND, HAIR = (125, 150, 200), (25, 30, 45)
 HEIGHTS = (26, 90)  # of a face, in pixels: it is about three quarters as wide
 
 

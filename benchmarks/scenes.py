@@ -21,6 +21,7 @@ SPRITE, FACE = 240, 140  # the side of a cut-out head, and the height of the fac
 HEAD = (120, 112), (150, 200)  # the middle and the axes of the part of it that is drawn
 FRAMES_A_SPRITE = 4
 FEATURES = np.array([-0.17 - 0.1j, 0.17 - 0.1j, 0.25j])  # eyes and mouth, in face heights
+HAND, HAIR = (125, 150, 200), (25, 30, 45)
 SHUTTER = np.linspace(-0.25, 0.25, 5)  # moments within a frame, for motion blur
 MIDDLE = complex(WIDTH, HEIGHT) / 2
 
@@ -151,7 +152,7 @@ def make_scene(
     size, side = rng.uniform(60, 110), int(rng.choice([-1, 1]))
     adult = Actor(other, [0, last], [anywhere()[0]], [100])
     drift, spin = anywhere(2), side * 360
-    across = (125, 150, 200) if side > 0 else (25, 30, 45)
+    across = HAND if side > 0 else HAIR
     keys = np.linspace(0, last, 13).tolist()
     dart = [start, start + 12, start + 90, start + 102]
     edge = complex(WIDTH * (side > 0), rng.uniform(150, 400))

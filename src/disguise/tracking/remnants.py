@@ -133,6 +133,8 @@ def trace_remnants(video: Video, chains: pd.DataFrame) -> pd.DataFrame:
     boxes = clear.set_index("frame")[CORNERS].sort_index()
     for seconds in PASS_SECONDS:
         stretches = {trace: trace.next_stretch(seconds) for trace in traces if trace.is_live}
+        if not stretches:
+            break
         waiting = defaultdict(list)
         for trace, frames in stretches.items():
             for number in frames:
