@@ -29,19 +29,22 @@ class Screened(Scene):
         return f"{3 - len(next(self.faces(number))[0])} of eyes and mouth hidden"
 
     def faces(self, number: int) -> Iterator[tuple[np.ndarray, float]]:
-        centre, size = self.front.pose(number)
-        middle, axes = (np.array(each) / FACE for each in HEAD)
         for points, height in super().faces(number):
-            local = ((points @ [1, 1j] - centre) / size).view(float).reshape(-1, 2)
-            # An eye or a mouth is hidden once the square that the judge compares is touched.
-            reach = axes / 2 + PATCH * height / abs(size)
-            away = (local + SPRITE / 2 / FACE - middle) / reach
-            yield points[np.linalg.norm(away, axis=1) > 1], height
+            yield not_behind(self.front, number, points, height), height
         if self.is_face:
             yield from Scene([self.front]).faces(number)
 
 
-def _hair(rng: np.random.Generator) -> np.ndarray:
+def not_behind(front: Actor, number: int, points: np.ndarray, height: float) -> np.ndarray:
+    """An eye or a mouth is hidden once `front` touches the square that the judge compares."""
+    centre, size = front.pose(number)
+    middle, axes = (np.array(each) / FACE for each in HEAD)
+    local = ((points @ [1, 1j] - centre) / size).view(float).reshape(-1, 2)
+    reach = axes / 2 + PATCH * height / abs(size)
+    return points[np.linalg.norm((local + SPRITE / 2 / FACE - middle) / reach, axis=1) > 1]
+
+
+def back_of_a_head(rng: np.random.Generator) -> np.ndarray:
     strands = cv2.GaussianBlur(rng.normal(0, 60, (SPRITE, SPRITE)), None, 1.5, sigmaY=12)
     colour = rng.uniform(25, 110) * np.array([0.6, 0.8, 1])
     return (colour + 3 * strands[..., None]).clip(0, 255).astype(np.uint8)
@@ -61,6 +64,7 @@ def make_hiding_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str, S
     to_its_edge = 1 / np.hypot(way.real / half_width, way.imag / half_height)
     places = seat + front_sway + way * (to_its_edge - size * rng.uniform(0, 0.15))
     places[:2] += way * size * np.array([1.6, 1.2])
-    sprites = dict(zip(KINDS, (other, [_hair(rng)], [room(rng, 720, 720)[::3, ::3]]), strict=True))
+    things = other, [back_of_a_head(rng)], [room(rng, 720, 720)[::3, ::3]]
+    sprites = dict(zip(KINDS, things, strict=True))
     front = Actor(sprites[kind], keys, places[:: rng.choice([-1, 1])].tolist(), [front_size])
     return kind, Screened([child], front=front, is_face=kind == KINDS[0])
