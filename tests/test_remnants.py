@@ -165,3 +165,12 @@ def test_the_workflow_hides_a_mouth_that_shows_under_a_toy_until_the_end(tmp_pat
     assert pd.read_parquet(study / paths.CHAINS.format(session="a"))["frame"].max() < 30
     for image in frames_of(study / video, range(SEEN, 60)):
         assert image[88:106, 114:148].std() < 2
+
+
+def test_a_trace_goes_on_past_someone_elses_face_in_its_place(hidden):
+    video, places = hidden
+    beside = seen_in(range(10), np.add(places, 100))
+    chains = chains_at(*seen_in(range(SEEN), places), *beside, *seen_in(range(30, 40), places))
+    for groups, last in (([0, 1, 1], FRAMES - 1), ([0, 1, 0], None), ([0, 1, 2], None)):
+        traced = trace_remnants(video, chains, np.array(groups)).query("chain == 0")
+        assert max(traced["frame"], default=None) == last

@@ -7,6 +7,7 @@ from disguise.tables import write_parquet
 from disguise.tracking.appearance import describe
 from disguise.tracking.chains import link
 from disguise.tracking.detectors import DETECTORS
+from disguise.tracking.handovers import cut_at_handovers
 from disguise.tracking.remnants import trace_remnants
 from disguise.video.decode import Video
 
@@ -24,6 +25,8 @@ def main(
     source = Video.open(video, index)
     stride = DETECTORS[detector].stride
     chains = link(pd.read_parquet(detections), settings, source.index.rate, stride)
-    describe(source, chains, settings.same_person).save(appearance)
-    write_parquet(trace_remnants(source, chains), remnants)
+    chains = cut_at_handovers(source, chains, stride)
+    people = describe(source, chains, settings.same_person)
+    people.save(appearance)
+    write_parquet(trace_remnants(source, chains, people.groups), remnants)
     write_parquet(chains, output)

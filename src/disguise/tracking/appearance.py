@@ -37,6 +37,20 @@ class Appearance:
             return cls(**stored)
 
 
+def embeddings_of(video: Video, faces: pd.DataFrame) -> np.ndarray:
+    """One for each row."""
+    from disguise.models.recognisers import ChipCutter, DlibResnet
+
+    embeddings = np.zeros((len(faces), EMBEDDING_LENGTH), np.float32)
+    cut, recognise = ChipCutter(), DlibResnet()
+    rows = faces.groupby("frame").indices
+    boxes, rolls = faces[CORNERS].to_numpy(float), faces["roll"].to_numpy()
+    for number, picture in progress(video.pictures(sorted(rows), writable=False), len(rows)):
+        here = rows[number]
+        embeddings[here] = recognise([cut(picture, boxes[row], rolls[row]) for row in here])
+    return embeddings
+
+
 def describe(video: Video, chains: pd.DataFrame, same_person: float) -> Appearance:
     from disguise.models.recognisers import ChipCutter, DlibResnet, unit
 
@@ -69,6 +83,13 @@ def _clearest(chains: pd.DataFrame, rate: float) -> pd.DataFrame:
     parts = np.clip(count // max(1, round(rate)), 1, MAX_SAMPLES)
     part = by_chain.cumcount() * parts // count
     return seen.loc[seen.groupby([seen["chain"], part])["score"].idxmax()]
+
+
+def strangers_to(group: int, groups: np.ndarray, extents: np.ndarray) -> np.ndarray:
+    """Which chains surely show someone else: their group and this one's were seen together."""
+    own = extents[groups == group]
+    together = ((extents[:, :1] <= own[:, 1]) & (extents[:, 1:] >= own[:, 0])).any(axis=1)
+    return np.isin(groups, groups[together]) & (groups != group)
 
 
 def group_chains(embeddings: np.ndarray, extents: np.ndarray, same_person: float) -> np.ndarray:

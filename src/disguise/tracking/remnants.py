@@ -5,8 +5,9 @@ only forwards, so it is read in a few passes, and each gives every live trace on
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 
 import cv2
 import numpy as np
@@ -15,6 +16,8 @@ import pandas as pd
 from disguise.boxes import CORNERS, areas, centres, interpolate, intersection, sizes
 from disguise.models.crops import crop_matrix
 from disguise.runtime import progress
+from disguise.tracking.appearance import strangers_to
+from disguise.tracking.chains import spans
 from disguise.tracking.padding import BRIDGE_SECONDS, SURE_SECONDS
 from disguise.tracking.patches import FACE, Patches
 from disguise.video.decode import Video
@@ -42,6 +45,7 @@ class End:
     box: np.ndarray
     views: dict[int, np.ndarray]  # boxes by frame
     limit: int  # the last frame to trace
+    strangers: np.ndarray  # by chain: a face that is someone else's does not end the trace
 
 
 class Trace:
@@ -74,18 +78,20 @@ class Trace:
             self._crops[number] = self._crop(picture, self._centre, SIDE)
 
     def follow(self, clear: pd.DataFrame) -> None:
-        """Through the kept crops. It ends if it meets a face of `clear`, whose index is frames."""
+        """Through the kept crops. It ends if it meets its face in `clear`, indexed by frame."""
         for number in sorted(self._crops, reverse=self.end.direction < 0):
             if not self._is_recent(number):
                 break
             if (box := self._find(self._crops[number])) is None:
                 continue
-            apart = centres(clear.loc[number:number].to_numpy()) - centres(box)
-            is_seen = (np.hypot(*apart.T) < SAME_PLACE * sizes(box).max()).any()
-            if is_seen or _has_left(box, self._index):
+            faces = clear.loc[number:number].to_numpy()
+            apart = np.hypot(*(centres(faces) - centres(box)).T)
+            met = faces[apart < SAME_PLACE * sizes(box).max(), 4].astype(int)
+            if not self.end.strangers[met].all() or _has_left(box, self._index):
                 self._reached = self.end.limit
                 break
-            self._found[number] = box
+            if not len(met):  # any face has patches like those of another
+                self._found[number] = box
         self._crops, self._centre = {}, centres(self._found[self._last_found])
 
     def rows(self) -> np.ndarray:
@@ -124,13 +130,22 @@ def _has_left(box: np.ndarray, index: VideoIndex) -> bool:
     return bool(intersection(box, whole) < LEAST_IN_VIEW * areas(box))
 
 
-def trace_remnants(video: Video, chains: pd.DataFrame) -> pd.DataFrame:
-    """A row of COLUMNS for each frame in which a part of a lost face may show."""
-    index = video.index
+def trace_remnants(
+    video: Video, chains: pd.DataFrame, groups: np.ndarray | None = None
+) -> pd.DataFrame:
+    """A row of COLUMNS for each frame in which a part of a lost face may show.
+
+    `groups` says which chains are one person. Without it, any of them may be.
+    """
+    index, extents = video.index, spans(chains)
+    people = np.zeros(len(extents), int) if groups is None else groups
+    strangers = cache(partial(strangers_to, groups=people, extents=extents))
     strong = (chains["score"] >= CLEAR_SCORE).groupby(chains["chain"]).transform("sum")
     clear = chains[strong >= index.frames_in(SURE_SECONDS)]
-    traces = [Trace(end, index) for end in _loose_ends(clear, index)]
-    boxes = clear.set_index("frame")[CORNERS].sort_index()
+    traces = [
+        Trace(end, index) for end in _loose_ends(clear, index, lambda n: strangers(people[n]))
+    ]
+    boxes = clear.set_index("frame")[[*CORNERS, "chain"]].sort_index()
     for seconds in PASS_SECONDS:
         stretches = {trace: trace.next_stretch(seconds) for trace in traces if trace.is_live}
         if not stretches:
@@ -150,18 +165,21 @@ def trace_remnants(video: Video, chains: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS).astype(kinds)
 
 
-def _loose_ends(chains: pd.DataFrame, index: VideoIndex) -> Iterator[End]:
-    """Ends within the picture, but not those that padding bridges to a chain in the same place."""
+def _loose_ends(
+    chains: pd.DataFrame, index: VideoIndex, strangers_of: Callable[[int], np.ndarray]
+) -> Iterator[End]:
+    """Ends within the picture, but not those that padding bridges to the same face and place."""
     by_chain = chains[chains["source"] == "detected"].groupby("chain")
     for direction, edge in ((1, len(index) - 1), (-1, 0)):
         starts = by_chain.first() if direction > 0 else by_chain.last()
         places = centres(starts[CORNERS].to_numpy())
         for _, rows in by_chain:
+            strangers = strangers_of(chain := int(rows["chain"].iloc[0]))
             frames, boxes = (rows[each].to_numpy()[::-direction] for each in ("frame", CORNERS))
             scores, last = rows["score"].to_numpy()[::-direction], int(frames[0])
             gaps = direction * (starts["frame"].to_numpy() - last)
             near = np.hypot(*(places - centres(boxes[0])).T) < SAME_PLACE * sizes(boxes[0]).max()
-            gaps = gaps[near & (gaps > 0)]
+            gaps = gaps[near & (gaps > 0) & ~strangers[starts.index]]
             is_bridged = (gaps <= index.frames_in(BRIDGE_SECONDS)).any()
             if last == edge or is_bridged or _has_left(boxes[0], index):
                 continue
@@ -169,4 +187,4 @@ def _loose_ends(chains: pd.DataFrame, index: VideoIndex) -> Iterator[End]:
             clearest = pd.Series(scores[ages < VIEWS]).groupby(ages[ages < VIEWS]).idxmax()
             views = {int(frames[row]): boxes[row] for row in clearest}
             limit = last + direction * int(gaps.min() - 1) if len(gaps) else edge
-            yield End(int(rows["chain"].iloc[0]), last, direction, boxes[0], views, limit)
+            yield End(chain, last, direction, boxes[0], views, limit, strangers)

@@ -1,0 +1,63 @@
+"""Cut a chain where it passes from one person to another, since one label goes to all of it.
+
+A recogniser often fails to know a face that has turned, so unlikeness alone cuts nothing. The face
+after a joint must be more like the companion of the face before it, or the other way round.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from disguise.tracking.appearance import embeddings_of
+from disguise.tracking.joints import Joint, Side, doubtful_joints, in_pieces
+from disguise.video.decode import Video
+
+SIDE_SECONDS, LOOK_SECONDS = 1.5, 0.5  # a side is known by the clearest view in each of its looks
+MARGIN = 0.01  # of cosine
+
+
+def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.DataFrame:
+    """`chains` as `link` gives them, but more. The rows in a gap that is cut are dropped."""
+    seen = in_pieces(chains, video.index, stride)
+    joints = list(doubtful_joints(seen, video.index, stride))
+    if not joints:
+        return chains
+    sides = {side for joint in joints for side in vars(joint).values() if side}
+    faces = dict(_faces(video, seen, sides))
+    for joint in reversed(joints):  # a chain's start keeps its number
+        if _gain_of_a_swap(joint, faces) > MARGIN:
+            own = chains["chain"] == joint.before.chain
+            later = own & (chains["frame"] >= joint.after.frame)
+            chains = chains.assign(chain=chains["chain"].mask(later, chains["chain"].max() + 1))
+            chains = chains[~own | later | (chains["frame"] <= joint.before.frame)]
+    return chains.sort_values(["frame", "chain"], ignore_index=True)
+
+
+def _gain_of_a_swap(joint: Joint, faces: dict[Side, np.ndarray]) -> float:
+    """How much better the faces on both sides match if each carries on as its companion."""
+    earlier, later = joint.earlier_companion, joint.later_companion
+
+    def likeness(*pairs: tuple[Side | None, Side | None]) -> float:
+        return float(np.mean([faces[one] @ faces[other] for one, other in pairs if one and other]))
+
+    swapped = likeness((earlier, joint.after), (joint.before, later))
+    return swapped - likeness((joint.before, joint.after), (earlier, later))
+
+
+def _faces(video: Video, seen: pd.DataFrame, sides: set[Side]) -> Iterator[tuple[Side, np.ndarray]]:
+    """An embedding of each side, in which long and clear looks count most."""
+    from disguise.models.recognisers import unit
+
+    step, length = map(video.index.frames_in, (LOOK_SECONDS, SIDE_SECONDS))
+    looks = seen["score"].groupby([seen["piece"], seen["frame"] // step])
+    views, weights = seen.loc[looks.idxmax()], looks.sum().to_numpy()
+    chains, frames = views[["chain", "frame"]].to_numpy().T
+    chosen = {}
+    for side in sides:
+        away = side.direction * (frames - side.frame)
+        chosen[side] = np.flatnonzero((chains == side.chain) & (away >= 0) & (away <= length))
+    needed = np.unique(np.concatenate([*chosen.values()]))
+    embeddings = embeddings_of(video, views.iloc[needed])
+    for side, rows in chosen.items():
+        yield side, unit(weights[rows] @ embeddings[np.searchsorted(needed, rows)])

@@ -1,0 +1,127 @@
+"""A chain never carries one person's label on to another."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from footage import room
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scenes import Actor, heads
+from support import ACTOR, CARPHONE, clip, frames_of, make_study, snakemake, write_clip
+
+from disguise import paths
+from disguise.annotation.format import Annotation
+from disguise.annotation.tracks import make_tracks
+from disguise.settings import Chains, Detection
+from disguise.tracking import handovers
+from disguise.tracking.appearance import strangers_to
+from disguise.tracking.chains import link, spans
+from disguise.tracking.detectors import detection_table
+from disguise.tracking.handovers import cut_at_handovers
+from disguise.video.decode import Video
+
+RATE, FRAMES = 10, 50
+LEFT, RIGHT = 60 + 80j, 190 + 80j
+CHILD, ADULT = CARPHONE, ACTOR
+
+
+def filmed(path, *appearances):
+    """Each is a clip, its first and last frame, and a place. Also gives their true chains."""
+    images, rows = np.tile(room(np.random.default_rng(0), 256, 176), (FRAMES, 1, 1, 1)), []
+    for name, first, last, place in appearances:
+        actor = Actor(heads(clip(name), 6), [first, last], [place], [64])
+        for number in range(first, last + 1):
+            actor.draw(images[number], number)
+            rows.append([number, *box_at(place), 0.8, 0])
+    return Video.open(write_clip(path, images, RATE)), linked(rows)
+
+
+def box_at(centre):
+    return [centre.real - 25, centre.imag - 32, centre.real + 25, centre.imag + 32]
+
+
+def linked(rows):
+    return link(detection_table(np.array(rows, "f4").reshape(-1, 7), Detection()), Chains(), RATE)
+
+
+def cut_spans(tmp_path, *appearances):
+    return sorted(spans(cut_at_handovers(*filmed(tmp_path / "a.mp4", *appearances))).tolist())
+
+
+@pytest.mark.parametrize("adult_seen", [(0, 9), (40, 49)], ids=["before", "after"])
+@pytest.mark.parametrize(("start", "shift"), [(24, 0), (20, 15)], ids=["gap", "leap"])
+def test_a_chain_is_cut_where_another_person_takes_the_place(tmp_path, adult_seen, start, shift):
+    first, second = (CHILD, ADULT) if adult_seen[0] == 0 else (ADULT, CHILD)
+    people = (first, 0, 19, LEFT), (second, start, 49, LEFT + shift), (ADULT, *adult_seen, RIGHT)
+    assert cut_spans(tmp_path, *people) == sorted([[0, 19], [start, 49], list(adult_seen)])
+
+
+def test_two_people_who_change_seats_in_a_pause_are_both_cut(tmp_path):
+    before = (CHILD, 0, 19, LEFT), (ADULT, 0, 19, RIGHT)
+    after = (ADULT, 20, 49, LEFT + 15), (CHILD, 20, 49, RIGHT - 15j)
+    assert cut_spans(tmp_path, *before, *after) == [[0, 19], [0, 19], [20, 49], [20, 49]]
+
+
+def test_one_person_stays_one_chain_though_the_companion_has_gone(tmp_path):
+    people = (CHILD, 0, 19, LEFT), (CHILD, 24, 49, LEFT + 15), (ADULT, 0, 9, RIGHT)
+    assert cut_spans(tmp_path, *people) == [[0, 9], [0, 49]]
+
+
+@pytest.mark.parametrize("company", [[], [(ADULT, 0, 49, RIGHT)]], ids=["alone", "followed"])
+def test_no_frame_is_read_while_everyone_is_accounted_for(tmp_path, company):
+    people = (CHILD, 0, 19, LEFT), (CHILD, 24, 49, LEFT), *company
+    video, chains = filmed(tmp_path / "a.mp4", *people)
+    video.path.unlink()
+    assert cut_at_handovers(video, chains).equals(chains)
+    assert cut_at_handovers(video, linked([])).empty
+
+
+@pytest.fixture(scope="module")
+def empty_room(tmp_path_factory):
+    return filmed(tmp_path_factory.mktemp("room") / "a.mp4")[0]
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.integers(0, 10**6))
+def test_whatever_is_cut_each_face_stays_and_each_chain_is_unbroken(empty_room, seed):
+    rng = np.random.default_rng(seed)
+    rows = [
+        [number, *box_at(place + rng.choice([0, 0, 0, 15])), rng.choice([0, 0.4, 0.8, 0.8]), 0]
+        for place in (LEFT, RIGHT)
+        for number in np.flatnonzero(rng.random(FRAMES) < rng.uniform(0.2, 1))
+    ]
+    chains = linked(rows)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(handovers, "embeddings_of", lambda _, f: rng.normal(size=(len(f), 4)))
+        cut = cut_at_handovers(empty_room, chains)
+    seen = [
+        sorted(t.query("source == 'detected'").iloc[:, :7].values.tolist()) for t in (chains, cut)
+    ]
+    assert seen[0] == seen[1]
+    assert sorted(set(cut["chain"])) == list(range(len(spans(cut))))
+    for _, chain in cut.groupby("chain"):
+        assert (np.diff(chain["frame"]) == 1).all()
+        assert set(chain["source"].iloc[[0, -1]]) == {"detected"}
+
+
+def test_strangers_are_the_groups_that_were_ever_seen_together():
+    extents = np.array([[0, 9], [9, 20], [30, 40], [50, 60], [70, 80]])
+    groups = np.array([0, 1, 0, 1, 2])
+    assert strangers_to(0, groups, extents).tolist() == [False, True, False, True, False]
+    assert not strangers_to(2, groups, extents).any()
+
+
+def test_showing_the_adult_who_took_the_subjects_place_does_not_show_the_subject(tmp_path):
+    study = make_study(tmp_path / "study", [{"session": "a", "video": "a.mp4"}], methods=["solid"])
+    people = (CHILD, 0, 14, LEFT), (ADULT, 0, 9, RIGHT), (ADULT, 18, 49, LEFT)
+    video, _ = filmed(study / "a.mp4", *people)
+    snakemake(study, "detect")
+    blank = Annotation.blank(video.index)
+    tracks = make_tracks(pd.read_parquet(study / paths.CHAINS.format(session="a")), blank, [])
+    adult = [track.labelled("other: show").face for track in tracks if track.last == FRAMES - 1]
+    blank.model_copy(update={"faces": adult}).save(study / paths.ANNOTATION.format(session="a"))
+    snakemake(study, "videos")
+    images = frames_of(study / paths.VIDEO.format(session="a", method="solid"))
+    is_covered = [bool(image[60:100, 45:75].std() < 2) for image in images]
+    assert all(is_covered[:15])
+    assert not any(is_covered[22:])
