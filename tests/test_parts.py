@@ -117,7 +117,9 @@ def test_the_audit_finds_the_same_wherever_it_is_cut(runs, tmp_path):
     source = Video.open(runs[0].parent / "a.mp4")
     write_video(source.pictures(), source, tmp_path / "bare.mp4")
     faces = pd.read_parquet(runs[0] / PRIVATE / "faces.parquet")
-    faces[faces["role"] == "subject"].to_parquet(tmp_path / "faces.parquet")
+    faces = faces[faces["role"] == "subject"]
+    shown = faces["frame"] > faces["frame"].median()
+    faces.assign(role=faces["role"].mask(shown, "show")).to_parquet(tmp_path / "faces.parquet")
     arguments = {
         "video": source.path,
         "index": runs[0] / PRIVATE / "index.npz",
@@ -131,7 +133,7 @@ def test_the_audit_finds_the_same_wherever_it_is_cut(runs, tmp_path):
         Audit.load(in_parts("audit", count, tmp_path, ["out"], **arguments)[0]) for count in (1, 5)
     )
     assert whole == split
-    assert len({finding.kind for finding in whole.findings}) == 3
+    assert len({finding.kind for finding in whole.findings}) == 4
 
 
 def test_the_evaluation_measures_the_same_wherever_it_is_cut(runs, tmp_path):

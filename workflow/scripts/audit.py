@@ -43,7 +43,7 @@ def main(
         seen.attrs = origin
         write_parquet(seen, output)
         return
-    if found := findings(seen, source.index, same_person):
+    if found := findings(seen, plan, source.index, same_person):
         counts = dict(Counter(finding.kind for finding in found))
         log.warning("Suspected leaks: %s. Step through them with `disguise annotate`.", counts)
     Audit(

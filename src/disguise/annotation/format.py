@@ -19,7 +19,7 @@ MAX_BYTES = 200_000_000
 
 Label = Literal["subject", "other: cover", "other: show", "not a face"]
 # What an audit can find, worst first.
-Kind = Literal["unchanged face", "unexpected face", "still recognisable"]
+Kind = Literal["unchanged face", "subject shown", "unexpected face", "still recognisable"]
 Frame = Annotated[int, Field(ge=0)]
 Pixel = Annotated[float, Field(ge=-1e5, le=1e5)]
 KeyBox = tuple[Frame, Pixel, Pixel, Pixel, Pixel]

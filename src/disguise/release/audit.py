@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,9 @@ from disguise.errors import DisguiseError
 from disguise.methods.base import Face
 from disguise.models.recognisers import unit
 from disguise.release.audit_checks import (
+    BOX_PADDING,
     DISGUISED,
+    LABELLED,
     REAL,
     Hit,
     Likeness,
@@ -20,12 +23,11 @@ from disguise.release.audit_checks import (
     SecondOpinion,
     unchanged_share,
 )
+from disguise.release.mix_ups import looks_due, mix_ups
 from disguise.runtime import progress
 from disguise.settings import Detection
 from disguise.video.decode import Video
 from disguise.video.index import VideoIndex
-
-BOX_PADDING = 0.25  # so that a finding can become a cover as it is
 
 
 def audit(
@@ -33,7 +35,7 @@ def audit(
 ) -> list[Finding]:
     """Findings, worst first. `faces` is the face table that the output was rendered from."""
     seen = evidence(source, output, faces, detector, range(len(source.index)))
-    return findings(seen, source.index, same_person)
+    return findings(seen, faces, source.index, same_person)
 
 
 def evidence(
@@ -46,22 +48,26 @@ def evidence(
     second, likeness = SecondOpinion(detector, source.index), Likeness(source.index)
     rows: list[tuple[str, Hit, np.ndarray | None]] = []
     known_faces = _by_frame(faces, frames)
+    labelled = _by_frame(looks_due(faces, Pace.of(source.index).likeness), frames)
     originals, outputs = (video.pictures(frames, writable=False) for video in (source, output))
-    pairs = zip(originals, outputs, known_faces, strict=True)
-    for (number, before), (_, after), known in progress(pairs, len(frames)):
+    pairs = zip(originals, outputs, known_faces, labelled, strict=True)
+    for (number, before), (_, after), known, due in progress(pairs, len(frames)):
         for face, role, seen in known:
             if role != "show" and (share := unchanged_share(before, after, face.box)):
                 rows.append(("unchanged face", Hit(number, face.box, share), None))
             if role == "subject" and seen:
                 looks = likeness.look(before, after, face).items()
                 rows += [(kind, Hit(number, face.box, 0), vector) for kind, vector in looks]
+        rows += [(LABELLED, Hit(number, f.box, 0), likeness.embed(before, f)) for f, _, _ in due]
         hits = second.look(number, after, [face for face, _, _ in known])
         rows += [("unexpected face", hit, None) for hit in hits]
     cells = [(kind, hit.frame, hit.box, hit.strength, vector) for kind, hit, vector in rows]
     return pd.DataFrame(cells, columns=["kind", "frame", "box", "strength", "embedding"])
 
 
-def findings(seen: pd.DataFrame, index: VideoIndex, same_person: float) -> list[Finding]:
+def findings(
+    seen: pd.DataFrame, faces: pd.DataFrame, index: VideoIndex, same_person: float
+) -> list[Finding]:
     """From the evidence of a whole video."""
     real, disguised = (seen[seen["kind"] == kind] for kind in (REAL, DISGUISED))
     if len(disguised):
@@ -75,8 +81,11 @@ def findings(seen: pd.DataFrame, index: VideoIndex, same_person: float) -> list[
     }
     for kind, (rows, stride) in checks.items():
         hits = map(Hit, rows["frame"].tolist(), rows["box"], rows["strength"].tolist())
-        found += sorted(merge(kind, hits, stride, len(index)), key=lambda f: (-f.strength, f.first))
-    return found
+        found += merge(kind, hits, stride, len(index))
+    if embeddings := list(seen["embedding"][seen["kind"] == LABELLED]):
+        looks = looks_due(faces, pace.likeness)
+        found += mix_ups(faces, looks, np.stack(embeddings), same_person)
+    return sorted(found, key=lambda f: (get_args(Kind).index(f.kind), -f.strength, f.first))
 
 
 def _by_frame(faces: pd.DataFrame, frames: range) -> Iterator[list[tuple[Face, str, bool]]]:

@@ -1,4 +1,4 @@
-"""The audit's three checks. Each sees every frame of the original and of the encoded output."""
+"""The audit's checks that see every frame of the original and of the encoded output."""
 
 from dataclasses import dataclass
 
@@ -30,7 +30,8 @@ FAINT, FAINT_SIZE = 0.85, 64  # this share of the threshold will do for a face u
 EXPLAINED = 0.6  # of a detected face, that must lie in a region that we changed or showed
 LIKENESS_SECONDS = 0.5
 REAL_EVERY = 4  # of the samples
-REAL, DISGUISED = "real", "disguised"
+REAL, DISGUISED, LABELLED = "real", "disguised", "labelled"
+BOX_PADDING = 0.25  # so that a finding can become a cover as it is
 
 
 @dataclass(frozen=True)
@@ -157,5 +158,8 @@ class Likeness:
             stretch = block, offset // (every * self._pace.likeness)
             if self._sampled.get(kind) != stretch:
                 self._sampled[kind] = stretch
-                due[kind] = self._recognise([self._cut(picture, face.box, face.roll)])[0]
+                due[kind] = self.embed(picture, face)
         return due
+
+    def embed(self, picture: Picture, face: Face) -> np.ndarray:
+        return self._recognise([self._cut(picture, face.box, face.roll)])[0]

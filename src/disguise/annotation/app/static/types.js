@@ -11,7 +11,7 @@
 /** @typedef {{id: number, label: Label, decided: boolean, likeness: number}} Standing */
 /** @typedef {Interval & Shape & Standing} Track */
 /** @typedef {{frame: number, role: string, source: string, box: Box, extent: Box}} ResultRow */
-/** @typedef {"unchanged face" | "unexpected face" | "still recognisable"} Kind */
+/** @typedef {"unchanged face" | "subject shown" | "unexpected face" | "still recognisable"} Kind */
 /** @typedef {"open" | "covered" | "dismissed"} Verdict */
 /** @typedef {Cover & {kind: Kind, strength: number, verdict: Verdict}} Finding */
 /** @typedef {"current" | "stale" | "missing" | "damaged"} AuditStatus */

@@ -16,6 +16,11 @@ const MAX_LISTED = 100;
 /** @type {Record<Kind, [name: string, advice: string]>} */
 const KINDS = {
   "unchanged face": ["Unchanged", "A face that should be hidden looks as it does in the original."],
+  "subject shown": [
+    "Subject shown",
+    "This face is left visible, but a recogniser takes it for the subject. To disguise it, split " +
+      "and label its chain in “Who is who”.",
+  ],
   "unexpected face": ["New face", "A second detector sees a face here that nothing hides."],
   "still recognisable": ["Recognisable", "A recogniser still takes this face for the subject."],
 };
@@ -95,6 +100,11 @@ const actions = {
   reload: { key: "R", text: "Look for a new audit", run: () => audit.enter() },
 };
 
+/** @param {Item} [item] */
+const isAboutWho = (item) => item?.kind === "subject shown";
+/** @param {Item} item */
+const question = (item) => (isAboutWho(item) ? "Is it the subject" : "Does a real face show");
+
 /** @param {Item} item */
 function facts(item) {
   const [kind, text] =
@@ -148,9 +158,9 @@ function panel() {
     div(
       "card",
       div("beside", div("facts grow", ...facts(item).slice(0, 2)), actionButton(actions.replay)),
-      paragraph("", KINDS[item.kind][1], " Does a real face show in the output, on the right?"),
-      actionButton(actions.cover, "primary"),
-      actionButton(actions.dismiss),
+      paragraph("", KINDS[item.kind][1], ` ${question(item)} in the output, on the right?`),
+      actionButton(actions.cover, "primary", isAboutWho(item) ? "It is: cover it" : undefined),
+      actionButton(actions.dismiss, "", isAboutWho(item) ? "Someone else: dismiss it" : undefined),
     ),
     div("list scroll", ...rows()),
     ...ending(),

@@ -1,0 +1,108 @@
+"""Count the frames that show the subject's face when an adult's face is labelled to be shown.
+
+python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER
+
+Seeds 0 to 69 are for reporting. Tune on others, with --first-seed.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from hard_footage import turning_heads
+from leaks import judge
+from meeting_scenes import Meeting, make_meeting_scene
+from running import new_study, snakemake, timed
+from scenes import RATE, heads
+
+from disguise import paths
+from disguise.annotation.findings import Audit, Finding
+from disguise.release.audit_checks import Pace
+from disguise.release.mix_ups import looks_due, mix_ups
+from disguise.settings import Chains
+from disguise.tracking.appearance import embeddings_of
+from disguise.video.decode import Video
+
+METHOD = "solid"  # it draws nothing that the judge could take for the real face
+LEAST_PLANTED = RATE // 2  # frames
+
+
+def is_right(finding: Finding, scene: Meeting) -> bool:
+    return any(map(scene.shows_subject, *finding.every_frame()))
+
+
+def finds_a_wrong_label(source: Video, faces: pd.DataFrame, scene: Meeting) -> bool | None:
+    """Show the shortest chain of the subject, if there are several, and check the labels."""
+    seen = faces.query("role == 'subject' and source == 'detected' and score > 0")
+    lengths = seen["chain"].value_counts().loc[lambda frames: frames >= LEAST_PLANTED]
+    if len(lengths) < 2:
+        return None
+    faces = faces[(faces["chain"] != lengths.idxmin()) | (faces["source"] != "padded")]
+    faces = faces.assign(role=faces["role"].mask(faces["chain"] == lengths.idxmin(), "show"))
+    looks = looks_due(faces, Pace.of(source.index).likeness)
+    found = mix_ups(faces, looks, embeddings_of(source, looks), Chains().same_person)
+    return any(is_right(finding, scene) for finding in found)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--scenes", type=int, default=70)
+    given = parser.parse_args()
+
+    casts = [
+        [heads(clip, 12) for clip in sorted(given.data.glob("grid/*/1.*"))],
+        [turning_heads(person) for person in sorted(given.data.glob("head-poses/*/"))],
+    ]
+    seeds, study = range(given.first_seed, given.first_seed + given.scenes), given.work
+    scenes = {seed: make_meeting_scene(seed, casts) for seed in seeds}
+
+    def file(pattern: str, seed: int) -> Path:
+        return study / pattern.format(session=seed, method=METHOD)
+
+    if not study.exists():
+        study.mkdir(parents=True)
+        for seed, (_, scene) in scenes.items():
+            scene.write(study / f"{seed}.mp4", seed)
+        new_study(study, [{"session": s, "video": f"{s}.mp4"} for s in seeds], methods=[METHOD])
+    timed(snakemake("detect"), study)
+    sources = {seed: Video.open(study / f"{seed}.mp4") for seed in seeds}
+    for seed, (_, scene) in scenes.items():
+        chains = pd.read_parquet(file(paths.CHAINS, seed))
+        scene.labelled(chains, sources[seed].index).save(file(paths.ANNOTATION, seed))
+    timed(snakemake("audit"), study)
+
+    rows = []
+    for seed, (kind, scene) in scenes.items():
+        leaks, needless = judge(scene, sources[seed].path, file(paths.VIDEO, seed))
+        findings = Audit.load(file(paths.AUDIT, seed)).findings
+        right = [finding for finding in findings if is_right(finding, scene)]
+        reported = [n for n in leaks if any(each.first <= n <= each.last for each in right)]
+        if leaks:
+            print(f"Seed {seed} ({kind}): {len(leaks)} frames, {len(reported)} in a finding")
+        faces = pd.read_parquet(file(paths.FACES, seed))
+        planted = finds_a_wrong_label(sources[seed], faces, scene)
+        rows.append(
+            {
+                "kind": kind,
+                "scenes that leak": bool(leaks),
+                "frames that leak": len(leaks),
+                "of them in a finding": len(reported),
+                "false mix-ups": sum(f.kind == "subject shown" for f in findings if f not in right),
+                "wrong labels": planted is not None,
+                "of them found": bool(planted),
+                "needless": needless,
+            }
+        )
+    table = pd.DataFrame(rows)
+    needless = np.mean(table.pop("needless"))
+    counts = table.groupby("kind").sum()
+    print(pd.concat([counts, counts.sum().to_frame("All").T]).to_string())
+    print(f"Picture changed needlessly: {needless:.2%}")
+
+
+if __name__ == "__main__":
+    main()
