@@ -18,6 +18,7 @@ from disguise.tracking.appearance import strangers_to
 from disguise.tracking.chains import link, spans
 from disguise.tracking.detectors import detection_table
 from disguise.tracking.handovers import cut_at_handovers
+from disguise.tracking.joints import doubtful_joints, in_pieces
 from disguise.video.decode import Video
 
 RATE, FRAMES = 10, 50
@@ -125,3 +126,11 @@ def test_showing_the_adult_who_took_the_subjects_place_does_not_show_the_subject
     is_covered = [bool(image[60:100, 45:75].std() < 2) for image in images]
     assert all(is_covered[:15])
     assert not any(is_covered[22:])
+
+
+def test_a_face_that_is_found_twice_for_a_moment_is_not_its_own_companion(empty_room):
+    rows = [[n, *box_at(LEFT), 0.8, 0] for n in (*range(10), *range(13, 26))]
+    rows += [[n, *box_at(LEFT + 40), 0.8, 0] for n in range(24, FRAMES)]
+    seen = in_pieces(linked(rows), empty_room.index, 1)
+    assert seen["piece"].nunique() == 3
+    assert not list(doubtful_joints(seen, empty_room.index, 1))

@@ -12,7 +12,8 @@ from disguise.video.index import VideoIndex
 # What makes a joint: unseen seconds, face sizes off its course, or the log of a change of size.
 GAP_SECONDS, LEAP, GROWTH = 0.1, 0.15, 0.15
 JOINT_SECONDS = 0.2  # only the roughest leap within this counts
-CLEAR_SCORE, CLEAR_SECONDS = 0.5, 0.3  # so that a false face is nobody's companion
+# A companion is clear, and seen together, for this long: no false face, nor one face found twice.
+CLEAR_SCORE, CLEAR_SECONDS = 0.5, 0.3
 SWAP_SECONDS = 0.5  # two chains that change places need not break in the same frame
 MEMORY_SECONDS = 60
 BEFORE, AFTER = -1, 1
@@ -62,8 +63,8 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
         chain=("chain", "first"), first=("frame", "min"), last=("frame", "max")
     )
     strong = (seen["score"] >= CLEAR_SCORE).groupby(seen["chain"]).sum() * stride
-    clear = pieces[pieces["chain"].map(strong) >= index.frames_in(CLEAR_SECONDS)].to_numpy()
-    slack, memory = map(index.frames_in, (SWAP_SECONDS, MEMORY_SECONDS))
+    least, slack, memory = map(index.frames_in, (CLEAR_SECONDS, SWAP_SECONDS, MEMORY_SECONDS))
+    clear = pieces[pieces["chain"].map(strong) >= least].to_numpy()
     for _, own in pieces.groupby("chain"):
         numbers, firsts, lasts = own.to_numpy().T.tolist()
         for chain, last, first in zip(numbers[1:], lasts[:-1], firsts[1:], strict=True):
@@ -71,8 +72,8 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
             others = clear[~np.isin(clear[:, 0], [chain, *followed])]
             before, after = Side(chain, last, BEFORE), Side(chain, first, AFTER)
             leeway = first - last + slack
-            earlier = _companion(before, others, leeway, min(memory, last - firsts[0]))
-            later = _companion(after, others, leeway, min(memory, lasts[-1] - first))
+            earlier = _companion(before, others, leeway, min(memory, last - firsts[0] - least))
+            later = _companion(after, others, leeway, min(memory, lasts[-1] - first - least))
             if earlier or later:
                 yield Joint(before, after, earlier, later)
 
