@@ -82,16 +82,16 @@ class Trace:
         for number in sorted(self._crops, reverse=self.end.direction < 0):
             if not self._is_recent(number):
                 break
-            if (box := self._find(self._crops[number])) is None:
-                continue
             faces = clear.loc[number:number].to_numpy()
-            apart = np.hypot(*(centres(faces) - centres(box)).T)
-            met = faces[apart < SAME_PLACE * sizes(box).max(), 4].astype(int)
-            if not self.end.strangers[met].all() or _has_left(box, self._index):
+            is_stranger = self.end.strangers[faces[:, 4].astype(int)]
+            if (box := self._find(self._without(self._crops[number], faces[is_stranger]))) is None:
+                continue
+            apart = centres(faces[~is_stranger]) - centres(box)
+            is_seen = (np.hypot(*apart.T) < SAME_PLACE * sizes(box).max()).any()
+            if is_seen or _has_left(box, self._index):
                 self._reached = self.end.limit
                 break
-            if not len(met):  # any face has patches like those of another
-                self._found[number] = box
+            self._found[number] = box
         self._crops, self._centre = {}, centres(self._found[self._last_found])
 
     def rows(self) -> np.ndarray:
@@ -114,6 +114,13 @@ class Trace:
 
     def _crop(self, picture: Picture, centre: np.ndarray, side: int) -> np.ndarray:
         return picture.warp(crop_matrix(centre, side * self._scale, 0, side), side)
+
+    def _without(self, crop: np.ndarray, faces: np.ndarray) -> np.ndarray:
+        """Blacked out, since any face has patches like those of another."""
+        middles = (centres(faces) - self._centre) / self._scale + (SIDE - 1) / 2
+        for middle, axes in zip(middles, sizes(faces) / self._scale, strict=True):
+            cv2.ellipse(crop, (middle.tolist(), axes.tolist(), 0), (0, 0, 0), cv2.FILLED)
+        return crop
 
     def _find(self, crop: np.ndarray) -> np.ndarray | None:
         moved = ((centres(self._found[self._last_found]) - self._centre) / self._scale).round()
