@@ -166,3 +166,15 @@ def test_look_alikes_seen_together_are_never_one_person(stretches):
     for group in set(groups):
         members = np.array(sorted(extents[groups == group].tolist()))
         assert (members[1:, 0] > members[:-1, 1]).all()
+
+
+@pytest.mark.parametrize("leap", [42, -42, 42j, -42j])
+def test_a_face_that_leaps_and_stops_is_boxed_whole(tmp_path, leap):
+    sprites, start = heads(clip(CARPHONE), 1), 128 + 96j
+    images = np.tile(room(np.random.default_rng(0), 256, 192), (12, 1, 1, 1))
+    for number, image in enumerate(images):
+        Actor(sprites, [0], [start + leap * (number > 3)], [60]).draw(image, 0)
+    found = detect(Video.open(write_clip(tmp_path / "a.mp4", images, 60)), Detection())
+    boxes = found.query("score > 0")[CORNERS].to_numpy()
+    assert len(boxes) == len(images)
+    assert np.abs(boxes[4:] - boxes[0] - [leap.real, leap.imag] * 2).max() < 5

@@ -15,6 +15,7 @@ SURE = 0.6
 UNCHANGED = 0.09  # of the face's contrast: about a fiftieth of its width in movement
 EAGER_RETRIES = 2
 RETRY_EVERY = 4
+CLOSER_LOOKS = 2  # each crop is as large as the part that the last one showed
 
 
 def best_roll(looker: Looker, picture: Picture, face: Sighting) -> Sighting:
@@ -68,13 +69,30 @@ class Follower:
         difference = cv2.absdiff(self._under_face(small), self._patch)
         return bool(difference.mean() < UNCHANGED * self._patch.std())
 
+    def _whole_face(
+        self, picture: Picture, place: Sighting, view: tuple[int, int]
+    ) -> Sighting | None:
+        """A face that the crop cuts gets a box around that part alone, and may still score well."""
+        face = self._looker.around(picture, place, view)
+        if face is None or face.score < self._least_score:
+            return face
+        side, height = view
+        if abs(face.centre - place.centre) + face.size / 2 < place.size * side / height / 2:
+            return face
+        for _ in range(CLOSER_LOOKS):
+            again = self._looker.around(picture, face)
+            if again is None or again.score < min(face.score, SURE) or again.area <= face.area:
+                break
+            face = again
+        return face
+
     def _find(self, picture: Picture) -> Sighting | None:
         expected, found = self._expected(), None
         places = [(expected, CLOSE), (expected, WIDE)]
         if abs(expected.centre - self.face.centre) > self.face.size / 2:
             places.append((self.face, CLOSE))  # it may have stopped dead
         for place, view in places:
-            other = self._looker.around(picture, place, view)
+            other = self._whole_face(picture, place, view)
             # A wider look may show a neighbour, so it must be clearly the better.
             if other and (found is None or other.score > found.score + 0.1):
                 found = other

@@ -44,6 +44,10 @@ class Sighting:
         return max(self.width, self.height)
 
     @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
     def is_small(self) -> bool:
         return self.size < SMALL
 
