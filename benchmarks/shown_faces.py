@@ -2,7 +2,7 @@
 
 python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER
 
-Seeds 0 to 69 are for reporting. Tune on others, with --first-seed.
+Seeds 1000 to 1069 are for reporting. Tune on others, with --first-seed.
 """
 
 import argparse
@@ -49,7 +49,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--first-seed", type=int, default=1000)
     parser.add_argument("--scenes", type=int, default=70)
     given = parser.parse_args()
 

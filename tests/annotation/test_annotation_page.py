@@ -253,6 +253,19 @@ def test_findings_are_seen_beside_the_output_and_covered_or_dismissed(person, se
     person.sees("No finding is open")
 
 
+def test_a_shown_subject_goes_before_a_new_face_and_asks_who_it_is(person, session):
+    output = session.outputs["solid"]
+    write_clip(output.video, [numbered(n, (320, 180)) for n in range(FRAMES)])
+    found = [finding("unexpected face", 10, 19, LEFT), finding("subject shown", 90, 99, RIGHT)]
+    audit_of(output.video, found).save(output.audit)
+    person.press("5")
+    person.sees("Is it the subject")
+    person.sees("Someone else: dismiss it")
+    person.press("d")
+    person.sees("Does a real face show")
+    assert [dismissal.kind for dismissal in person.saved().dismissals] == ["subject shown"]
+
+
 def test_shadows_of_the_original_and_the_output_are_brightened_on_request(visit, tmp_path):
     dark = Video.open(write_clip(tmp_path / "solid.mp4", np.full((5, 180, 320, 3), 20, np.uint8)))
     session = detected(tmp_path, dark.index, dark.path, chains_of((0, 4, LEFT)), [0])
