@@ -260,6 +260,7 @@ def test_a_shown_subject_goes_before_a_new_face_and_asks_who_it_is(person, sessi
     audit_of(output.video, found).save(output.audit)
     person.press("5")
     person.sees("Is it the subject")
+    person.sees("frame 94", "#output-caption")
     person.sees("Someone else: dismiss it")
     person.press("d")
     person.sees("Does a real face show")

@@ -47,7 +47,7 @@ function gathered() {
 export const longest = ({ tracks }) =>
   tracks.reduce((best, track) => (totalFrames([track]) > totalFrames([best]) ? track : best));
 
-/** @param {Track} track */
+/** @param {{first: number, last: number}} stretch */
 export const middle = ({ first, last }) => Math.floor((first + last) / 2);
 
 /** @param {Track[]} tracks @param {Label} label @returns {Record<number, Label>} */

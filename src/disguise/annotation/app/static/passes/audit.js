@@ -4,6 +4,7 @@ import { button, counted, div, element, heading, paragraph, span } from "../dom.
 import { boxAt, ends, holds, totalFrames } from "../intervals.js";
 import { actionButton } from "../keys.js";
 import * as player from "../player.js";
+import { middle } from "../sheets.js";
 import { lookAt } from "../stage.js";
 import { edit, load, refresh, state } from "../store.js";
 import { zoomTo } from "../timeline.js";
@@ -18,8 +19,8 @@ const KINDS = {
   "unchanged face": ["Unchanged", "A face that should be hidden looks as it does in the original."],
   "subject shown": [
     "Subject shown",
-    "This face is left visible, but a recogniser takes it for the subject. To disguise it, split " +
-      "and label its chain in “Who is who”.",
+    "A recogniser takes this visible face for the subject. Play all of it: the person may change. " +
+      "To disguise the face, split and label its chain in “Who is who”.",
   ],
   "unexpected face": ["New face", "A second detector sees a face here that nothing hides."],
   "still recognisable": ["Recognisable", "A recogniser still takes this face for the subject."],
@@ -41,6 +42,7 @@ let isBusy = false;
 
 const current = () => /** @type {Item | undefined} */ (items[position]);
 const isOpen = (/** @type {Item} */ item) => item.verdict === "open";
+const isAboutWho = (/** @type {Item} */ item) => item.kind === "subject shown";
 const isPassed = () => audits.every(({ status }) => status === "current") && !items.some(isOpen);
 
 async function update() {
@@ -60,7 +62,8 @@ function show(wanted) {
   const item = items[wanted];
   if (!item || pass !== audit) return;
   position = wanted;
-  player.go(item.boxes[Math.floor(item.boxes.length / 2)][0]);
+  // Both ends of a shown stretch may be someone else, and most of its key boxes may lie there.
+  player.go(isAboutWho(item) ? middle(item) : item.boxes[Math.floor(item.boxes.length / 2)][0]);
   zoomTo(item);
   lookAt(item.boxes.map((key) => key.slice(1)));
   refresh();
@@ -100,8 +103,6 @@ const actions = {
   reload: { key: "R", text: "Look for a new audit", run: () => audit.enter() },
 };
 
-/** @param {Item} [item] */
-const isAboutWho = (item) => item?.kind === "subject shown";
 /** @param {Item} item */
 const question = (item) => (isAboutWho(item) ? "Is it the subject" : "Does a real face show");
 
