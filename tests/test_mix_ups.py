@@ -1,15 +1,19 @@
 """The audit reports the subject's face where a label says to show it."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from test_handovers import ADULT, CHILD, LEFT, RIGHT, box_at, filmed
 
 from disguise.annotation.format import Annotation, Cover, LabelledFace
 from disguise.annotation.resolve import resolve
-from disguise.boxes import intersection
+from disguise.boxes import CORNERS, intersection
 from disguise.methods.render import Renderer
 from disguise.methods.solid import Solid
 from disguise.release.audit import audit
+from disguise.release.mix_ups import looks_due, mix_ups
 from disguise.settings import Chains, Detection
 from disguise.video.decode import Video
 from disguise.video.write import write_video
@@ -29,7 +33,7 @@ def rendered(tmp_path, people, labels, covers=()):
     return video, Video.open(tmp_path / "out.mp4"), faces
 
 
-def mix_ups(*arguments):
+def reported(*arguments):
     return [f for f in audit(*rendered(*arguments), SECOND, SAME) if f.kind == "subject shown"]
 
 
@@ -37,14 +41,14 @@ def mix_ups(*arguments):
 def test_right_labels_give_no_finding(tmp_path, adult_from):
     people = (CHILD, 0, 19, LEFT), (ADULT, adult_from, 49, RIGHT)
     labels = [label("subject", 0, 19, LEFT), label("other: show", adult_from, 49, RIGHT)]
-    assert mix_ups(tmp_path, people, labels) == []
+    assert reported(tmp_path, people, labels) == []
 
 
 @pytest.mark.parametrize("with_adult", [True, False])
 def test_a_chain_of_the_subject_that_is_labelled_show_is_found_whole(tmp_path, with_adult):
     people = [(CHILD, 0, 19, LEFT), (CHILD, 42, 45, LEFT), (ADULT, 0, 49, RIGHT)][: 2 + with_adult]
     labels = [label("subject", 0, 19, LEFT), label("other: show", 42, 45, LEFT)]
-    (found,) = mix_ups(tmp_path, people, [*labels, label("other: show", 0, 49, RIGHT)])
+    (found,) = reported(tmp_path, people, [*labels, label("other: show", 0, 49, RIGHT)])
     assert (found.first, found.last) == (42, 45)
 
 
@@ -53,9 +57,25 @@ UNCUT = [label("subject", 0, 49, LEFT), label("other: show", 0, 49, RIGHT)]
 
 
 def test_covering_the_finding_hides_all_of_a_chain_that_changed_person(tmp_path):
-    (found,) = mix_ups(tmp_path, SWAPPED, UNCUT)
+    (found,) = reported(tmp_path, SWAPPED, UNCUT)
     assert 25 < found.first <= 33
     assert found.last == 49
     assert (intersection(found.every_frame()[1], np.array(box_at(RIGHT))) == 50 * 64).all()
     cover = Cover(**found.model_dump(exclude={"kind", "strength"}))
-    assert mix_ups(tmp_path, SWAPPED, UNCUT, [cover]) == []
+    assert reported(tmp_path, SWAPPED, UNCUT, [cover]) == []
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.integers(100, 290), st.integers(20, 100), st.integers(0, 10**6))
+def test_a_finding_holds_the_subjects_whole_stretch_and_little_more(first, length, seed):
+    rng, stride, last = np.random.default_rng(seed), 10, min(first + length, 300) - 1
+    rows = [(n, *box_at(LEFT), 0, "subject") for n in range(100)]
+    rows += [(n, *box_at(RIGHT), 1, "show") for n in range(300)]
+    faces = pd.DataFrame(sorted(rows), columns=["frame", *CORNERS, "chain", "role"])
+    faces = faces.assign(source="detected", score=rng.uniform(0.4, 0.9, len(faces)))
+    looks = looks_due(faces, stride)
+    is_child = (looks["role"] == "subject") | looks["frame"].between(first, last)
+    embeddings = np.where(is_child.to_numpy()[:, None], [1, 0], [0.9, 0.436])
+    (found,) = mix_ups(faces, looks, embeddings, SAME)
+    assert first - 2 * stride < found.first <= first
+    assert last <= found.last < last + 2 * stride
