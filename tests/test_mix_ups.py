@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from test_handovers import ADULT, CHILD, LEFT, RIGHT, box_at, filmed
 
 from disguise.annotation.format import Annotation, Cover, LabelledFace
-from disguise.annotation.resolve import resolve
+from disguise.annotation.resolve import non_faces, resolve
 from disguise.boxes import CORNERS, intersection
 from disguise.methods.render import Renderer
 from disguise.methods.solid import Solid
@@ -19,6 +19,7 @@ from disguise.video.decode import Video
 from disguise.video.write import write_video
 
 SECOND, SAME = Detection().second_opinion(), Chains().same_person
+UNCOVERING = ["other: show", "not a face"]
 
 
 def label(name, first, last, place):
@@ -30,26 +31,36 @@ def rendered(tmp_path, people, labels, covers=()):
     work = Annotation.blank(video.index).model_copy(update={"faces": labels, "covers": covers})
     faces = resolve(chains, work, [], video.index)
     write_video(Renderer(faces, Solid()).pictures(video), video, tmp_path / "out.mp4")
-    return video, Video.open(tmp_path / "out.mp4"), faces
+    labelled = pd.concat([faces, non_faces(chains, work)]).sort_values("frame", ignore_index=True)
+    return video, Video.open(tmp_path / "out.mp4"), labelled
 
 
 def reported(*arguments):
     return [f for f in audit(*rendered(*arguments), SECOND, SAME) if f.kind == "subject shown"]
 
 
+@pytest.mark.parametrize("shown", UNCOVERING)
 @pytest.mark.parametrize("adult_from", [0, 25], ids=["seen together", "never together"])
-def test_right_labels_give_no_finding(tmp_path, adult_from):
+def test_someone_else_is_not_taken_for_the_subject(tmp_path, adult_from, shown):
     people = (CHILD, 0, 19, LEFT), (ADULT, adult_from, 49, RIGHT)
-    labels = [label("subject", 0, 19, LEFT), label("other: show", adult_from, 49, RIGHT)]
+    labels = [label("subject", 0, 19, LEFT), label(shown, adult_from, 49, RIGHT)]
     assert reported(tmp_path, people, labels) == []
 
 
+@pytest.mark.parametrize("wrong", UNCOVERING)
 @pytest.mark.parametrize("with_adult", [True, False])
-def test_a_chain_of_the_subject_that_is_labelled_show_is_found_whole(tmp_path, with_adult):
+def test_a_chain_of_the_subject_that_a_label_uncovers_is_found_whole(tmp_path, with_adult, wrong):
     people = [(CHILD, 0, 19, LEFT), (CHILD, 42, 45, LEFT), (ADULT, 0, 49, RIGHT)][: 2 + with_adult]
-    labels = [label("subject", 0, 19, LEFT), label("other: show", 42, 45, LEFT)]
+    labels = [label("subject", 0, 19, LEFT), label(wrong, 42, 45, LEFT)]
     (found,) = reported(tmp_path, people, [*labels, label("other: show", 0, 49, RIGHT)])
     assert (found.first, found.last) == (42, 45)
+
+
+def test_a_bystander_who_is_labelled_not_a_face_is_still_an_unexpected_face(tmp_path):
+    people = (CHILD, 0, 49, LEFT), (ADULT, 0, 49, RIGHT)
+    labels = [label("subject", 0, 49, LEFT), label("not a face", 0, 49, RIGHT)]
+    found = audit(*rendered(tmp_path, people, labels), SECOND, SAME)
+    assert {finding.kind for finding in found} == {"unexpected face"}
 
 
 SWAPPED = (CHILD, 0, 32, LEFT), (ADULT, 0, 32, RIGHT), (ADULT, 33, 49, LEFT), (CHILD, 33, 49, RIGHT)

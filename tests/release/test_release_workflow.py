@@ -157,6 +157,17 @@ def test_approve_shows_who_is_visible_and_asks():
     assert in_release() == set(released(YURI).values())
 
 
+def test_approve_shows_what_is_labelled_not_a_face_and_the_audit_looks_at_it(study):
+    assert "not a face" not in disguise("approve", ZOE).output
+    replace_text(file(results.ANNOTATION), "other: show", "not a face")
+    snakemake(study, str(file(results.AUDIT)))
+    assert "unexpected face" in disguise("approve", ZOE).output
+    dismiss_findings(ZOE)
+    sheet = file(paths.NON_FACES)
+    assert f'"not a face", in {sheet}' in disguise("approve", ZOE).output
+    assert cv2.imread(str(sheet))[:96].std() > 20
+
+
 def test_without_an_answer_nothing_is_approved_or_deleted():
     paths.approval(ZOE).unlink()
     assert disguise("approve", ZOE).exit_code == disguise("forget", "MRN-4471").exit_code == 1

@@ -12,6 +12,7 @@ rule import_annotation:
         proposal=paths.PROPOSAL,
     output:
         faces=paths.FACES,
+        non_faces=paths.NON_FACES,
     log:
         "logs/annotations/{session}.log",
     localrule: True
@@ -21,7 +22,7 @@ rule import_annotation:
     resources:
         **needs(1500),
     params:
-        version=5,
+        version=6,
         annotation=annotation_path,
         digest=annotation_digest,
         others=SETTINGS.others,
@@ -30,7 +31,7 @@ rule import_annotation:
         "python -m disguise.stage import_annotation --log {log:q} --index {input.index_file:q}"
         " --chains {input.chains:q} --remnants {input.remnants:q} --proposal {input.proposal:q}"
         " --annotation {params.annotation:q} --digest {params.digest} --others {params.others}"
-        " --detector {params.detector} --output {output.faces:q}"
+        " --detector {params.detector} --output {output.faces:q} --left-out {output.non_faces:q}"
 
 
 rule proxy:

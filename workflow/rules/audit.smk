@@ -13,6 +13,7 @@ rule audit_video:
         video=source_video,
         index_file=paths.INDEX,
         faces=paths.FACES,
+        non_faces=paths.NON_FACES,
         rendered=paths.VIDEO,
         parts=parts_of(AUDIT_PART),
     output:
@@ -25,7 +26,7 @@ rule audit_video:
     resources:
         **needs(2000, minutes_an_hour=75),
     params:
-        version=9,
+        version=10,
         part=part_name,
         detection=SECOND_DETECTOR.model_dump_json(),
         same_person=SETTINGS.chains.same_person,
@@ -34,7 +35,7 @@ rule audit_video:
         " --index {input.index_file:q} --faces {input.faces:q} --rendered {input.rendered:q}"
         " --method {wildcards.method} --detection {params.detection:q}"
         " --same-person {params.same_person} --output {output.audit:q}"
-        " --part {params.part} --parts {input.parts:q}"
+        " --part {params.part} --parts {input.parts:q} --non-faces {input.non_faces:q}"
 
 
 use rule audit_video as audit_video_part with:

@@ -20,6 +20,7 @@ def main(
     video: Path,
     index: Path,
     faces: Path,
+    non_faces: Path,
     rendered: Path,
     method: str,
     detection: Detection,
@@ -30,6 +31,9 @@ def main(
 ) -> None:
     source, plan = Video.open(video, index), pd.read_parquet(faces)
     origin = {"video": fingerprint(rendered), "annotation": plan.attrs["annotation"]}
+    plan = pd.concat([plan, pd.read_parquet(non_faces)]).sort_values(
+        "frame", kind="stable", ignore_index=True
+    )
     checksum = sha256(rendered) if part == WHOLE else ""
     if parts:
         tables = [pd.read_parquet(table) for table in parts]

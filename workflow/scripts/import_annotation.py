@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 
 from disguise.annotation.format import annotation_for, content_digest
-from disguise.annotation.resolve import resolve
+from disguise.annotation.resolve import non_faces, resolve
 from disguise.errors import DisguiseError
 from disguise.runtime import log
 from disguise.tables import write_parquet
@@ -22,6 +22,7 @@ def main(
     others: str,
     detector: str,
     output: Path,
+    left_out: Path,
 ) -> None:
     frames = VideoIndex.load(index)
     work = annotation_for(annotation, frames)
@@ -37,4 +38,5 @@ def main(
         log.warning("This session is unreviewed. Check it with `disguise annotate`.")
     # The render reads these from here, so that its picture and sound follow one annotation.
     faces.attrs = {"annotation": digest, "mutes": [[mute.first, mute.last] for mute in work.mutes]}
+    write_parquet(non_faces(seen, work), left_out)
     write_parquet(faces, output)

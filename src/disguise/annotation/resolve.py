@@ -32,6 +32,7 @@ COLUMNS = ["frame", *CORNERS, *DEFAULTS, "role", "source"]
 ROLES = {"subject": "subject", "other: cover": "cover", "other: show": "show"}
 TRUST = ["drawn", "detected", "labelled", "interpolated", "padded", "unplaced"]
 MIN_FRAMES_APART = 3
+NOT_A_FACE = "not a face"
 
 
 def resolve(
@@ -65,6 +66,12 @@ def resolve(
     return faces.sort_values("frame", kind="stable", ignore_index=True)
 
 
+def non_faces(chains: pd.DataFrame, annotation: Annotation) -> pd.DataFrame:
+    """The detections that the face table leaves out. The label may be wrong, so it is checked."""
+    rows = chains[label_boxes(chains, annotation) == NOT_A_FACE]
+    return rows.assign(role=NOT_A_FACE, margin=np.float32(0))[COLUMNS].reset_index(drop=True)
+
+
 def subject_rows(faces: pd.DataFrame) -> pd.DataFrame:
     return faces[(faces["role"] == "subject") & (faces["source"] != "unplaced")]
 
@@ -86,7 +93,7 @@ def _labelled_detections(
     if not annotation.names_the_subject:
         labels[(labels == "") & chains["chain"].isin(proposal)] = "subject"
     faces = chains.assign(role=labels.map(ROLES).fillna("").astype(str), margin=_margins(chains))
-    return faces[labels != "not a face"][COLUMNS].reset_index(drop=True)
+    return faces[labels != NOT_A_FACE][COLUMNS].reset_index(drop=True)
 
 
 def _margins(chains: pd.DataFrame) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from disguise.annotation.findings import Finding, Kind
+from disguise.annotation.resolve import NOT_A_FACE
 from disguise.boxes import CORNERS, iou, padded
 from disguise.errors import DisguiseError
 from disguise.methods.base import Face
@@ -33,7 +34,10 @@ from disguise.video.index import VideoIndex
 def audit(
     source: Video, output: Video, faces: pd.DataFrame, detector: Detection, same_person: float
 ) -> list[Finding]:
-    """Findings, worst first. `faces` is the face table that the output was rendered from."""
+    """Findings, worst first.
+
+    `faces` is the face table that the output was rendered from, with any rows of `non_faces`.
+    """
     seen = evidence(source, output, faces, detector, range(len(source.index)))
     return findings(seen, faces, source.index, same_person)
 
@@ -47,7 +51,8 @@ def evidence(
         raise DisguiseError(f"{output.path} does not have the frames and size of {source.path}.")
     second, likeness = SecondOpinion(detector, source.index), Likeness(source.index)
     rows: list[tuple[str, Hit, np.ndarray | None]] = []
-    known_faces = _by_frame(faces, frames)
+    # What is labelled "not a face" explains nothing that the second detector sees.
+    known_faces = _by_frame(faces[faces["role"] != NOT_A_FACE], frames)
     labelled = _by_frame(looks_due(faces, Pace.of(source.index).likeness), frames)
     originals, outputs = (video.pictures(frames, writable=False) for video in (source, output))
     pairs = zip(originals, outputs, known_faces, labelled, strict=True)

@@ -2,6 +2,7 @@
 
 A recogniser often finds a small or turned stranger close to the subject. It is far better at
 saying which of two people a face is more like, so the rival is whoever is shown beside the subject.
+What is labelled "not a face" shows too. It has its own rival, so a doll does not blur the adult's.
 """
 
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import pandas as pd
 from disguise.annotation.findings import Finding
 from disguise.annotation.keyboxes import as_key_boxes, key_rows
 from disguise.annotation.labels import overlaps
+from disguise.annotation.resolve import NOT_A_FACE
 from disguise.boxes import CORNERS, areas, intersection, padded
 from disguise.models.recognisers import unit
 from disguise.release.audit_checks import BOX_PADDING
@@ -20,6 +22,7 @@ MOSTLY_HIDDEN = 0.4  # of a shown box: the recogniser would see whoever is hidde
 # In cosines: the lead of the rival that ends a finding, and the least sum of the subject's leads.
 SOMEONE_ELSE, EVIDENCE = 0.02, 0.025
 ROUNDS = 3
+SHOWN = ["show", NOT_A_FACE]
 
 
 def looks_due(faces: pd.DataFrame, stride: int) -> pd.DataFrame:
@@ -28,7 +31,7 @@ def looks_due(faces: pd.DataFrame, stride: int) -> pd.DataFrame:
     Each has its `step`, which counts strides. Shown rows have their `stretch` of a chain.
     """
     shown = _shown(faces)
-    hiding = faces[faces["role"] != "show"]
+    hiding = faces[~faces["role"].isin(SHOWN)]
     pairs = overlaps(shown, hiding)
     under = shown[CORNERS].to_numpy()[pairs["left"]]
     shared = intersection(under, hiding[CORNERS].to_numpy()[pairs["right"]])
@@ -37,7 +40,7 @@ def looks_due(faces: pd.DataFrame, stride: int) -> pd.DataFrame:
     seen = pd.concat([subject, shown]).query("source == 'detected' and score > 0")
     seen = seen.assign(
         step=seen["frame"] // stride,
-        beside=(seen["role"] == "show") & seen["frame"].isin(seen.query("stretch < 0")["frame"]),
+        beside=(seen["stretch"] >= 0) & seen["frame"].isin(seen.query("stretch < 0")["frame"]),
     )
     return seen.loc[seen.groupby(["stretch", "step"])["score"].idxmax()].sort_index()
 
@@ -46,6 +49,14 @@ def mix_ups(
     faces: pd.DataFrame, looks: pd.DataFrame, embeddings: np.ndarray, same_person: float
 ) -> Iterator[Finding]:
     """`embeddings` has a row for each of `looks`, from `looks_due`."""
+    for role in SHOWN:
+        rows = looks["role"].isin(["subject", role]).to_numpy()
+        yield from _among(_shown(faces), looks[rows], embeddings[rows], same_person)
+
+
+def _among(
+    shown: pd.DataFrame, looks: pd.DataFrame, embeddings: np.ndarray, same_person: float
+) -> Iterator[Finding]:
     is_subject, beside = (looks["role"] == "subject").to_numpy(), looks["beside"].to_numpy()
     if not is_subject.any():
         return
@@ -54,7 +65,7 @@ def mix_ups(
     # If a face is the subject's, the one that is labelled so in the same frame is not.
     other = looks["step"].map(looks[is_subject].set_index("step")["lead"])
     looks["lead"] = looks["lead"].mask(beside, (looks["lead"] - other) / 2)
-    stretches = _shown(faces).groupby("stretch")
+    stretches = shown.groupby("stretch")
     for stretch, own in looks[~is_subject].groupby("stretch"):
         ends = own["lead"] < -SOMEONE_ELSE
         cleared = own["frame"][ends].to_numpy()
@@ -76,8 +87,9 @@ def _likenesses(embeddings: np.ndarray, *labels: np.ndarray) -> np.ndarray:
 
 
 def _shown(faces: pd.DataFrame) -> pd.DataFrame:
-    shown = faces[faces["role"] == "show"].sort_values(["chain", "frame"])
+    shown = faces[faces["role"].isin(SHOWN)].sort_values(["chain", "frame"])
     starts = (shown["chain"].diff() != 0) | (shown["frame"].diff() != 1)
+    starts |= shown["role"] != shown["role"].shift()
     return shown.assign(stretch=starts.cumsum())
 
 

@@ -7,6 +7,7 @@ KEY = Path("annotations/release/key.json")
 WITHDRAWALS = Path("annotations/release/withdrawals.json")
 
 VISIBLE = "results/private/sessions/{session}/visible.png"
+NON_FACES = "results/private/sessions/{session}/non_faces.png"
 
 FOLDER = Path("results/release")
 MANIFEST = FOLDER / "manifest.csv"

@@ -91,6 +91,8 @@ def describe(approval: Approval, session: Session) -> Iterator[str]:
     video = Video.open(session.video, approval.file(results.INDEX))
     faces = pd.read_parquet(approval.file(results.FACES))
     yield from _visible(faces, video, approval.file(paths.VISIBLE))
+    non_faces = pd.read_parquet(approval.file(results.NON_FACES))
+    yield from _left_out(non_faces, video, approval.file(paths.NON_FACES))
     yield f"Video: {approval.file(results.VIDEO)}, {len(video.index)} frames."
     done = json.loads(approval.file(results.RENDER_RECORD).read_text())["subject_frames"]
     counts = ", ".join(f"{action} in {count} frames" for action, count in done.items())
@@ -115,17 +117,30 @@ def record(approval: Approval, session: Session) -> None:
 
 def _visible(faces: pd.DataFrame, video: Video, sheet: Path) -> Iterator[str]:
     sheet.unlink(missing_ok=True)
-    stretches = runs(faces["frame"][faces["role"] == "show"].to_numpy())
+    shown = faces[faces["role"] == "show"]
+    stretches = runs(shown["frame"].to_numpy())
     if not stretches:
         yield "Left visible: none of the faces that were found."
         return
-    visible.write_sheet(visible.sightings(faces, video), video, sheet)
+    visible.write_sheet(visible.sightings(shown, video), video, sheet)
     yield f"LEFT VISIBLE: the real faces in {sheet}. Look at each. They are shown"
     seconds = video.index.seconds - video.index.seconds[0]
     for first, last in stretches[:LISTED_STRETCHES]:
         yield f"  from {clock(seconds[first])} to {clock(seconds[last + 1])}"
     if later := stretches[LISTED_STRETCHES:]:
         yield f"  and {len(later)} more times, until {clock(seconds[later[-1][1] + 1])}"
+
+
+def _left_out(non_faces: pd.DataFrame, video: Video, sheet: Path) -> Iterator[str]:
+    sheet.unlink(missing_ok=True)
+    if non_faces.empty:
+        return
+    seen = visible.sightings(non_faces, video)
+    clearest = seen.nlargest(visible.MOST_NON_FACES, "score").sort_values("frame")
+    visible.write_sheet(clearest, video, sheet)
+    yield f'LEFT AS IT IS: what is labelled "not a face", in {sheet}. Check that none is a person.'
+    if len(clearest) < len(seen):
+        yield f"  It has the {len(clearest)} views most like a face, of {len(seen)}."
 
 
 def _not_ready(session: str, method: str, reason: str, cure: str = "Run") -> DisguiseError:

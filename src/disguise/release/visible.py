@@ -14,11 +14,12 @@ from disguise.video.decode import Video
 
 TILE, CAPTION, ACROSS = 96, 16, 12
 SAMPLE_SECONDS = 60
+MOST_NON_FACES = 120  # hands alone can give hundreds in an hour
 
 
-def sightings(faces: pd.DataFrame, video: Video) -> pd.DataFrame:
-    """The clearest frame of each shown chain in each minute, since a chain can change person."""
-    shown = faces[faces["role"] == "show"].sort_values("score", ascending=False, kind="stable")
+def sightings(shown: pd.DataFrame, video: Video) -> pd.DataFrame:
+    """The clearest frame of each chain in each minute, since a chain can change person."""
+    shown = shown.sort_values("score", ascending=False, kind="stable")
     minute = shown["frame"] // video.index.frames_in(SAMPLE_SECONDS)
     return shown.groupby([shown["chain"], minute]).head(1).sort_values("frame")
 
