@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from dolls import doll
 from hiding_scenes import back_of_a_head, not_behind
 from scenes import FRAMES, MIDDLE, Actor, Scene
 
-from disguise.annotation.format import Annotation
+from disguise.annotation.format import Annotation, Label
 from disguise.annotation.tracks import make_tracks
 from disguise.boxes import centres
 from disguise.video.index import VideoIndex
@@ -31,6 +32,7 @@ class Meeting(Scene):
     """The actors are listed from the back. Only the subject's face must be hidden."""
 
     subject: list[Actor] = field(kw_only=True)
+    others: Label = "other: show"
 
     def _is_subject(self, actor: Actor) -> bool:
         return any(actor is own for own in self.subject)
@@ -64,8 +66,19 @@ class Meeting(Scene):
             if votes.count(True) >= max(1, votes.count(False)):
                 faces.append(track.labelled("subject").face)
             elif False in votes:
-                faces.append(track.labelled("other: show").face)
+                faces.append(track.labelled(self.others).face)
         return blank.model_copy(update={"faces": faces})
+
+    def with_a_doll(self, seed: int, people: list[list[np.ndarray]]) -> "Meeting":
+        """In the place of each face of the adult."""
+        head = [doll(np.random.default_rng(seed), people)]
+        actors = [
+            actor
+            if self._is_subject(actor) or len(actor.sprites) == 1
+            else replace(actor, sprites=head)
+            for actor in self.actors
+        ]
+        return replace(self, actors=actors, others="not a face")
 
 
 def make_meeting_scene(seed: int, casts: list[list[list[np.ndarray]]]) -> tuple[str, Meeting]:

@@ -1,6 +1,6 @@
 """Count the frames that show the subject's face when an adult's face is labelled to be shown.
 
-python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER
+python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--doll]
 
 Seeds 1000 to 1069 are for reporting. Tune on others, with --first-seed.
 """
@@ -18,6 +18,7 @@ from scenes import RATE, heads
 
 from disguise import paths
 from disguise.annotation.findings import Audit, Finding
+from disguise.annotation.resolve import ROLES
 from disguise.release.audit_checks import Pace
 from disguise.release.mix_ups import looks_due, mix_ups
 from disguise.settings import Chains
@@ -33,13 +34,14 @@ def is_right(finding: Finding, scene: Meeting) -> bool:
 
 
 def finds_a_wrong_label(source: Video, faces: pd.DataFrame, scene: Meeting) -> bool | None:
-    """Show the shortest chain of the subject, if there are several, and check the labels."""
+    """Give the others' label to the subject's shortest chain, if there are several, and check."""
     seen = faces.query("role == 'subject' and source == 'detected' and score > 0")
     lengths = seen["chain"].value_counts().loc[lambda frames: frames >= LEAST_PLANTED]
     if len(lengths) < 2:
         return None
     faces = faces[(faces["chain"] != lengths.idxmin()) | (faces["source"] != "padded")]
-    faces = faces.assign(role=faces["role"].mask(faces["chain"] == lengths.idxmin(), "show"))
+    wrong = ROLES.get(scene.others, scene.others)
+    faces = faces.assign(role=faces["role"].mask(faces["chain"] == lengths.idxmin(), wrong))
     looks = looks_due(faces, Pace.of(source.index).likeness)
     found = mix_ups(faces, looks, embeddings_of(source, looks), Chains().same_person)
     return any(is_right(finding, scene) for finding in found)
@@ -51,6 +53,7 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--first-seed", type=int, default=1000)
     parser.add_argument("--scenes", type=int, default=70)
+    parser.add_argument("--doll", action="store_true", help='for the adult, labelled "not a face"')
     given = parser.parse_args()
 
     casts = [
@@ -59,6 +62,8 @@ def main() -> None:
     ]
     seeds, study = range(given.first_seed, given.first_seed + given.scenes), given.work
     scenes = {seed: make_meeting_scene(seed, casts) for seed in seeds}
+    if given.doll:
+        scenes = {s: (kind, scene.with_a_doll(s, casts[0])) for s, (kind, scene) in scenes.items()}
 
     def file(pattern: str, seed: int) -> Path:
         return study / pattern.format(session=seed, method=METHOD)
@@ -83,7 +88,8 @@ def main() -> None:
         reported = [n for n in leaks if any(each.first <= n <= each.last for each in right)]
         if leaks:
             print(f"Seed {seed} ({kind}): {len(leaks)} frames, {len(reported)} in a finding")
-        faces = pd.read_parquet(file(paths.FACES, seed))
+        tables = [pd.read_parquet(file(table, seed)) for table in (paths.FACES, paths.NON_FACES)]
+        faces = pd.concat(tables, ignore_index=True)
         planted = finds_a_wrong_label(sources[seed], faces, scene)
         rows.append(
             {
