@@ -22,7 +22,10 @@ const KINDS = {
     "A recogniser takes this visible face for the subject. Play all of it: the person may change. " +
       "To disguise the face, split and label its chain in “Who is who”.",
   ],
-  "unexpected face": ["New face", "A second detector sees a face here that nothing hides."],
+  "unexpected face": [
+    "New face",
+    "A second detector sees a face here that nothing hides. If it lasts, play all of it.",
+  ],
   "still recognisable": ["Recognisable", "A recogniser still takes this face for the subject."],
 };
 const VERDICTS = { covered: ["region", "Covered"], dismissed: ["none", "Dismissed"] };
