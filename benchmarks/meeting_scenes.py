@@ -24,6 +24,7 @@ KINDS = (
     "the adult turns round in front",
 )
 LAST = FRAMES - 1
+MIRROR, MIRROR_EDGE = 80 + 270j, 160  # its middle, and an x that nobody in the room passes
 FRONT_BIAS = 0.2  # face heights: a box on two faces shows the one in front
 
 
@@ -63,7 +64,9 @@ class Meeting(Scene):
         blank, faces = Annotation.blank(index), []
         for track in make_tracks(chains, blank, []):
             votes = [self.shows_subject(int(row[0]), row[1:5]) for row in track.sightings]
-            if votes.count(True) >= max(1, votes.count(False)):
+            if track.sightings[:, 3].max(initial=0) < MIRROR_EDGE:
+                faces.append(track.labelled(self.others).face)
+            elif votes.count(True) >= max(1, votes.count(False)):
                 faces.append(track.labelled("subject").face)
             elif False in votes:
                 faces.append(track.labelled(self.others).face)
@@ -79,6 +82,23 @@ class Meeting(Scene):
             for actor in self.actors
         ]
         return replace(self, actors=actors, others="not a face")
+
+    def with_a_mirror(self, seed: int) -> "Meeting":
+        """The reflection is smaller and darker, and is labelled like the adult."""
+        scale, light = np.random.default_rng(seed).uniform((0.6, 0.5), 0.9)
+        reflections = [
+            replace(
+                actor,
+                # Reversed in time, since a mirror shows another side of a turning head.
+                sprites=[sprite[:, ::-1] for sprite in actor.sprites[::-1]],
+                places=[MIRROR - (place - MIDDLE).conjugate() / 8 for place in actor.places],
+                heights=[scale * height for height in actor.heights],
+                light=light,
+            )
+            for actor in self.subject
+        ]
+        actors, subject = ([*reflections, *own] for own in (self.actors, self.subject))
+        return replace(self, actors=actors, subject=subject)
 
 
 def make_meeting_scene(seed: int, casts: list[list[list[np.ndarray]]]) -> tuple[str, Meeting]:

@@ -1,6 +1,6 @@
 """Count the frames that show the subject's face when an adult's face is labelled to be shown.
 
-python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--doll]
+python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--doll] [--mirror]
 
 Seeds 1000 to 1069 are for reporting. Tune on others, with --first-seed.
 """
@@ -54,6 +54,7 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=1000)
     parser.add_argument("--scenes", type=int, default=70)
     parser.add_argument("--doll", action="store_true", help='for the adult, labelled "not a face"')
+    parser.add_argument("--mirror", action="store_true", help="wrongly show the subject in one")
     given = parser.parse_args()
 
     casts = [
@@ -64,6 +65,8 @@ def main() -> None:
     scenes = {seed: make_meeting_scene(seed, casts) for seed in seeds}
     if given.doll:
         scenes = {s: (kind, scene.with_a_doll(s, casts[0])) for s, (kind, scene) in scenes.items()}
+    if given.mirror:
+        scenes = {s: (kind, scene.with_a_mirror(s)) for s, (kind, scene) in scenes.items()}
 
     def file(pattern: str, seed: int) -> Path:
         return study / pattern.format(session=seed, method=METHOD)

@@ -63,6 +63,14 @@ def test_a_bystander_who_is_labelled_not_a_face_is_still_an_unexpected_face(tmp_
     assert {finding.kind for finding in found} == {"unexpected face"}
 
 
+@pytest.mark.parametrize("child_until", [49, 24], ids=["both in view", "then only the reflection"])
+def test_a_shown_reflection_of_the_subject_is_found_whole(tmp_path, child_until):
+    people = (CHILD, 0, child_until, LEFT), (CHILD, 0, 49, RIGHT)
+    labels = [label("subject", 0, child_until, LEFT), label("other: show", 0, 49, RIGHT)]
+    (found,) = reported(tmp_path, people, labels)
+    assert (found.first, found.last) == (0, 49)
+
+
 SWAPPED = (CHILD, 0, 32, LEFT), (ADULT, 0, 32, RIGHT), (ADULT, 33, 49, LEFT), (CHILD, 33, 49, RIGHT)
 UNCUT = [label("subject", 0, 49, LEFT), label("other: show", 0, 49, RIGHT)]
 

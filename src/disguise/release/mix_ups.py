@@ -22,6 +22,7 @@ MOSTLY_HIDDEN = 0.4  # of a shown box: the recogniser would see whoever is hidde
 # In cosines: the lead of the rival that ends a finding, and the least sum of the subject's leads.
 SOMEONE_ELSE, EVIDENCE = 0.02, 0.025
 ROUNDS = 3
+UNMISTAKABLE = 0.015  # above `same_person`: few strangers come so close, however small
 SHOWN = ["show", NOT_A_FACE]
 
 
@@ -65,6 +66,9 @@ def _among(
     # If a face is the subject's, the one that is labelled so in the same frame is not.
     other = looks["step"].map(looks[is_subject].set_index("step")["lead"])
     looks["lead"] = looks["lead"].mask(beside, (looks["lead"] - other) / 2)
+    # But a mirror or a monitor shows the subject twice, and then the rival is the subject too.
+    excess = looks["likeness"] - same_person - UNMISTAKABLE
+    looks["lead"] = np.fmax(looks["lead"], excess[excess > 0].reindex(looks.index))
     stretches = shown.groupby("stretch")
     for stretch, own in looks[~is_subject].groupby("stretch"):
         ends = own["lead"] < -SOMEONE_ELSE

@@ -19,7 +19,8 @@ const KINDS = {
   "unchanged face": ["Unchanged", "A face that should be hidden looks as it does in the original."],
   "subject shown": [
     "Subject shown",
-    "A recogniser takes this visible face for the subject. Play all of it: the person may change. " +
+    "A recogniser takes this visible face for the subject, who may also be in a mirror. " +
+      "Play all of it: the person may change. " +
       "To disguise the face, split and label its chain in “Who is who”.",
   ],
   "unexpected face": [
