@@ -63,6 +63,13 @@ def test_two_people_who_change_seats_in_a_pause_are_both_cut(tmp_path):
     assert cut_spans(tmp_path, *before, *after) == [[0, 19], [0, 19], [20, 49], [20, 49]]
 
 
+def test_a_third_face_that_left_later_does_not_hide_the_change(tmp_path):
+    """The adult was beside the child until frame 9, and the child's reflection until the joint."""
+    people = (CHILD, 0, 19, LEFT), (ADULT, 0, 9, RIGHT), (CHILD, 0, 19, (LEFT + RIGHT) / 2)
+    cut = cut_spans(tmp_path, *people, (ADULT, 24, 49, LEFT))
+    assert cut == [[0, 9], [0, 19], [0, 19], [24, 49]]
+
+
 def test_one_person_stays_one_chain_though_the_companion_has_gone(tmp_path):
     people = (CHILD, 0, 19, LEFT), (CHILD, 24, 49, LEFT + 15), (ADULT, 0, 9, RIGHT)
     assert cut_spans(tmp_path, *people) == [[0, 9], [0, 49]]

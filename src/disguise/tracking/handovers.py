@@ -1,10 +1,11 @@
 """Cut a chain where it passes from one person to another, since one label goes to all of it.
 
 A recogniser often fails to know a face that has turned, so unlikeness alone cuts nothing. The face
-after a joint must be more like the companion of the face before it, or the other way round.
+after a joint must be more like a companion of the face before it, or the other way round.
 """
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.
     joints = list(doubtful_joints(seen, video.index, stride))
     if not joints:
         return chains
-    sides = {side for joint in joints for side in vars(joint).values() if side}
+    sides = {side for joint in joints for side in joint.sides}
     faces = dict(_faces(video, seen, sides))
     for joint in reversed(joints):  # a chain's start keeps its number
         if _gain_of_a_swap(joint, faces) > MARGIN:
@@ -35,14 +36,17 @@ def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.
 
 
 def _gain_of_a_swap(joint: Joint, faces: dict[Side, np.ndarray]) -> float:
-    """How much better the faces on both sides match if each carries on as its companion."""
-    earlier, later = joint.earlier_companion, joint.later_companion
+    """How much better the faces on both sides match if each carries on as a companion."""
+    before, after = joint.before, joint.after
 
     def likeness(*pairs: tuple[Side | None, Side | None]) -> float:
         return float(np.mean([faces[one] @ faces[other] for one, other in pairs if one and other]))
 
-    swapped = likeness((earlier, joint.after), (joint.before, later))
-    return swapped - likeness((joint.before, joint.after), (earlier, later))
+    pairs = product(joint.earlier_companions or (None,), joint.later_companions or (None,))
+    return max(
+        likeness((earlier, after), (before, later)) - likeness((before, after), (earlier, later))
+        for earlier, later in pairs
+    )
 
 
 def _faces(video: Video, seen: pd.DataFrame, sides: set[Side]) -> Iterator[tuple[Side, np.ndarray]]:

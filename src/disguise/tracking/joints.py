@@ -16,6 +16,7 @@ JOINT_SECONDS = 0.2  # only the roughest leap within this counts
 CLEAR_SCORE, CLEAR_SECONDS = 0.5, 0.3
 SWAP_SECONDS = 0.5  # two chains that change places need not break in the same frame
 MEMORY_SECONDS = 60
+MOST_COMPANIONS = 3  # the one who left last may be a second adult, or a reflection
 BEFORE, AFTER = -1, 1
 
 
@@ -32,9 +33,13 @@ class Side:
 class Joint:
     before: Side
     after: Side
-    # Someone who was seen beside that side, and whom nothing followed through the joint.
-    earlier_companion: Side | None
-    later_companion: Side | None
+    # Those who were seen beside that side, and whom nothing followed through the joint.
+    earlier_companions: list[Side]
+    later_companions: list[Side]
+
+    @property
+    def sides(self) -> list[Side]:
+        return [self.before, self.after, *self.earlier_companions, *self.later_companions]
 
 
 def in_pieces(chains: pd.DataFrame, index: VideoIndex, stride: int) -> pd.DataFrame:
@@ -72,18 +77,17 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
             others = clear[~np.isin(clear[:, 0], [chain, *followed])]
             before, after = Side(chain, last, BEFORE), Side(chain, first, AFTER)
             leeway = first - last + slack
-            earlier = _companion(before, others, leeway, min(memory, last - firsts[0] - least))
-            later = _companion(after, others, leeway, min(memory, lasts[-1] - first - least))
+            earlier = _companions(before, others, leeway, min(memory, last - firsts[0] - least))
+            later = _companions(after, others, leeway, min(memory, lasts[-1] - first - least))
             if earlier or later:
                 yield Joint(before, after, earlier, later)
 
 
-def _companion(side: Side, pieces: np.ndarray, leeway: int, reach: int) -> Side | None:
-    """The piece on this side that ends nearest to the joint. Rows are (chain, first, last)."""
+def _companions(side: Side, pieces: np.ndarray, leeway: int, reach: int) -> list[Side]:
+    """The chains on this side that end nearest to the joint. Rows are (chain, first, last)."""
     ends = pieces[:, 1:][:, :: side.direction]
     near, far = (side.direction * (ends - side.frame)).T
     rows = np.flatnonzero((near >= -leeway) & (near <= reach) & (far >= 0))
-    if not len(rows):
-        return None
-    row = rows[np.abs(near[rows]).argmin()]
-    return Side(int(pieces[row, 0]), int(ends[row, 0]), side.direction)
+    rows = rows[np.abs(near[rows]).argsort(kind="stable")]
+    rows = rows[~pd.Index(pieces[rows, 0]).duplicated()][:MOST_COMPANIONS]
+    return [Side(int(pieces[row, 0]), int(ends[row, 0]), side.direction) for row in rows]
