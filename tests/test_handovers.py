@@ -70,6 +70,13 @@ def test_a_third_face_that_left_later_does_not_hide_the_change(tmp_path):
     assert cut == [[0, 9], [0, 19], [0, 19], [24, 49]]
 
 
+def test_a_reflection_that_leaves_and_returns_with_the_child_does_not_hide_the_change(tmp_path):
+    mirror = (LEFT + RIGHT) / 2
+    before = (ADULT, 0, 19, LEFT), (CHILD, 0, 9, RIGHT), (CHILD, 0, 9, mirror)
+    cut = cut_spans(tmp_path, *before, (CHILD, 24, 49, LEFT), (CHILD, 24, 49, mirror))
+    assert cut == [[0, 9], [0, 9], [0, 19], [24, 49], [24, 49]]
+
+
 def test_one_person_stays_one_chain_though_the_companion_has_gone(tmp_path):
     people = (CHILD, 0, 19, LEFT), (CHILD, 24, 49, LEFT + 15), (ADULT, 0, 9, RIGHT)
     assert cut_spans(tmp_path, *people) == [[0, 9], [0, 49]]

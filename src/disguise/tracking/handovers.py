@@ -42,10 +42,12 @@ def _gain_of_a_swap(joint: Joint, faces: dict[Side, np.ndarray]) -> float:
     def likeness(*pairs: tuple[Side | None, Side | None]) -> float:
         return float(np.mean([faces[one] @ faces[other] for one, other in pairs if one and other]))
 
-    pairs = product(joint.earlier_companions or (None,), joint.later_companions or (None,))
+    # Either side may also go without: its companion may be a third face, which swapped with no one.
+    pairs = product([*joint.earlier_companions, None], [*joint.later_companions, None])
     return max(
         likeness((earlier, after), (before, later)) - likeness((before, after), (earlier, later))
         for earlier, later in pairs
+        if earlier or later
     )
 
 
