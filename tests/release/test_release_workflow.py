@@ -161,7 +161,8 @@ def test_approve_shows_what_is_labelled_not_a_face_and_the_audit_looks_at_it(stu
     assert "not a face" not in disguise("approve", ZOE).output
     replace_text(file(results.ANNOTATION), "other: show", "not a face")
     snakemake(study, str(file(results.AUDIT)))
-    assert "unexpected face" in disguise("approve", ZOE).output
+    kinds = {finding.kind for finding in Audit.load(file(results.AUDIT)).findings}
+    assert kinds == {"subject shown", "unexpected face"}  # it is the subject's mirror image
     dismiss_findings(ZOE)
     sheet = file(paths.NON_FACES)
     assert f'"not a face", in {sheet}' in disguise("approve", ZOE).output

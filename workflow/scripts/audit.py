@@ -20,7 +20,6 @@ def main(
     video: Path,
     index: Path,
     faces: Path,
-    non_faces: Path,
     rendered: Path,
     method: str,
     detection: Detection,
@@ -28,12 +27,13 @@ def main(
     part: str,
     parts: list[Path],
     output: Path,
+    non_faces: Path | None = None,
 ) -> None:
     source, plan = Video.open(video, index), pd.read_parquet(faces)
     origin = {"video": fingerprint(rendered), "annotation": plan.attrs["annotation"]}
-    plan = pd.concat([plan, pd.read_parquet(non_faces)]).sort_values(
-        "frame", kind="stable", ignore_index=True
-    )
+    if non_faces:
+        plan = pd.concat([plan, pd.read_parquet(non_faces)])
+        plan = plan.sort_values("frame", kind="stable", ignore_index=True)
     checksum = sha256(rendered) if part == WHOLE else ""
     if parts:
         tables = [pd.read_parquet(table) for table in parts]
