@@ -18,7 +18,8 @@ from disguise.tracking.appearance import strangers_to
 from disguise.tracking.chains import link, spans
 from disguise.tracking.detectors import detection_table
 from disguise.tracking.handovers import cut_at_handovers
-from disguise.tracking.joints import doubtful_joints, in_pieces
+from disguise.tracking.joints import doubtful_joints
+from disguise.tracking.pieces import in_pieces
 from disguise.video.decode import Video
 
 RATE, FRAMES = 10, 50
@@ -61,6 +62,41 @@ def test_two_people_who_change_seats_in_a_pause_are_both_cut(tmp_path):
     before = (CHILD, 0, 19, LEFT), (ADULT, 0, 19, RIGHT)
     after = (ADULT, 20, 49, LEFT + 15), (CHILD, 20, 49, RIGHT - 15j)
     assert cut_spans(tmp_path, *before, *after) == [[0, 19], [0, 19], [20, 49], [20, 49]]
+
+
+def test_a_pause_is_found_though_one_of_them_takes_the_others_exact_place(tmp_path):
+    before = (CHILD, 0, 19, LEFT), (ADULT, 0, 19, RIGHT)
+    after = (ADULT, 20, 49, LEFT), (CHILD, 20, 49, RIGHT - 15j)
+    assert cut_spans(tmp_path, *before, *after) == [[0, 19], [0, 19], [20, 49], [20, 49]]
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+@pytest.mark.parametrize(("apart", "pieces"), [(40, 2), (60, 1)], ids=["touching", "apart"])
+def test_a_smooth_chain_breaks_where_a_face_is_lost_or_found_against_it(
+    empty_room, apart, pieces, backwards
+):
+    rows = [[n, *box_at(LEFT), 0.8, 0] for n in range(FRAMES)]
+    rows += [[n + 25 * backwards, *box_at(LEFT + apart), 0.8, 0] for n in range(25)]
+    smooth = in_pieces(linked(rows), empty_room.index, 1).query("chain == 0")
+    assert smooth.groupby("piece")["frame"].min().tolist() == [0, 25][:pieces]
+
+
+@pytest.mark.parametrize(
+    ("start", "shift", "chains"),
+    [(24, 0, 3), (20, 30, 3), (20, 15, 2)],
+    ids=["gap", "long leap", "short leap"],
+)
+def test_an_abrupt_joint_is_cut_if_the_recogniser_cannot_tell_who_comes_after_it(
+    empty_room, monkeypatch, start, shift, chains
+):
+    def like_nobody_else(_, faces):
+        return np.eye(3)[np.where(faces["chain"] == 1, 2, faces["frame"] >= start)]
+
+    monkeypatch.setattr(handovers, "embeddings_of", like_nobody_else)
+    rows = [[n, *box_at(LEFT), 0.8, 0] for n in range(20)]
+    rows += [[n, *box_at(LEFT + shift), 0.8, 0] for n in range(start, FRAMES)]
+    rows += [[n, *box_at(RIGHT), 0.8, 0] for n in range(10)]
+    assert cut_at_handovers(empty_room, linked(rows))["chain"].nunique() == chains
 
 
 def test_a_third_face_that_left_later_does_not_hide_the_change(tmp_path):
@@ -146,5 +182,5 @@ def test_a_face_that_is_found_twice_for_a_moment_is_not_its_own_companion(empty_
     rows = [[n, *box_at(LEFT), 0.8, 0] for n in (*range(10), *range(13, 26))]
     rows += [[n, *box_at(LEFT + 40), 0.8, 0] for n in range(24, FRAMES)]
     seen = in_pieces(linked(rows), empty_room.index, 1)
-    assert seen["piece"].nunique() == 3
+    assert seen.groupby("chain")["piece"].nunique().min() > 1
     assert not list(doubtful_joints(seen, empty_room.index, 1))

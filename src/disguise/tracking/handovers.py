@@ -1,7 +1,9 @@
 """Cut a chain where it passes from one person to another, since one label goes to all of it.
 
-A recogniser often fails to know a face that has turned, so unlikeness alone cuts nothing. The face
-after a joint must be more like a companion of the face before it, or the other way round.
+A recogniser often fails to know a face that has turned, so unlikeness alone cuts nothing where
+a chain runs smoothly. The face after that joint must be more like a companion of the face before
+it, or the other way round. An abrupt joint is cut unless both sides are surely one person: a
+needless cut costs one more label, and a missed one can show the subject.
 """
 
 from collections.abc import Iterator
@@ -11,11 +13,12 @@ import numpy as np
 import pandas as pd
 
 from disguise.tracking.appearance import embeddings_of
-from disguise.tracking.joints import Joint, Side, doubtful_joints, in_pieces
+from disguise.tracking.joints import Joint, Side, doubtful_joints
+from disguise.tracking.pieces import in_pieces
 from disguise.video.decode import Video
 
 SIDE_SECONDS, LOOK_SECONDS = 1.5, 0.5  # a side is known by the clearest view in each of its looks
-MARGIN = 0.01  # of cosine
+MARGIN, SURELY_SAME = 0.01, 0.96  # cosines
 
 
 def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.DataFrame:
@@ -27,7 +30,8 @@ def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.
     sides = {side for joint in joints for side in joint.sides}
     faces = dict(_faces(video, seen, sides))
     for joint in reversed(joints):  # a chain's start keeps its number
-        if _gain_of_a_swap(joint, faces) > MARGIN:
+        is_unsure = joint.is_abrupt and faces[joint.before] @ faces[joint.after] < SURELY_SAME
+        if is_unsure or _gain_of_a_swap(joint, faces) > MARGIN:
             own = chains["chain"] == joint.before.chain
             later = own & (chains["frame"] >= joint.after.frame)
             chains = chains.assign(chain=chains["chain"].mask(later, chains["chain"].max() + 1))

@@ -1,4 +1,4 @@
-"""Where a chain may have passed to another person: at a gap, or a leap in its place or size."""
+"""The joints between a chain's pieces, and the people who may have taken its place at each."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,16 +7,13 @@ import numpy as np
 import pandas as pd
 
 from disguise.boxes import CORNERS, centres, sizes
+from disguise.tracking.pieces import CLEAR_SECONDS, GAP_SECONDS
 from disguise.video.index import VideoIndex
 
-# What makes a joint: unseen seconds, face sizes off its course, or the log of a change of size.
-GAP_SECONDS, LEAP, GROWTH = 0.1, 0.15, 0.15
-JOINT_SECONDS = 0.2  # only the roughest leap within this counts
-# A companion is clear, and seen together, for this long: no false face, nor one face found twice.
-CLEAR_SCORE, CLEAR_SECONDS = 0.5, 0.3
 SWAP_SECONDS = 0.5  # two chains that change places need not break in the same frame
 MEMORY_SECONDS = 60
 MOST_COMPANIONS = 3  # the one who left last may be a second adult, or a reflection
+FAR = 0.4  # face sizes
 BEFORE, AFTER = -1, 1
 
 
@@ -33,6 +30,7 @@ class Side:
 class Joint:
     before: Side
     after: Side
+    is_abrupt: bool  # the face was lost, or is far from where it was
     # Those who were seen beside that side, and whom nothing followed through the joint.
     earlier_companions: list[Side]
     later_companions: list[Side]
@@ -42,34 +40,14 @@ class Joint:
         return [self.before, self.after, *self.earlier_companions, *self.later_companions]
 
 
-def in_pieces(chains: pd.DataFrame, index: VideoIndex, stride: int) -> pd.DataFrame:
-    """The faces that were seen, each with the number of its `piece`: a stretch without a joint."""
-    seen = chains[(chains["source"] == "detected") & (chains["score"] > 0)]
-    seen = seen.sort_values(["chain", "frame"], ignore_index=True)
-    starts = [_starts(rows, index, stride) for _, rows in seen.groupby("chain")]
-    return seen.assign(piece=np.concatenate([np.zeros(0, bool), *starts]).cumsum() - 1)
-
-
-def _starts(chain: pd.DataFrame, index: VideoIndex, stride: int) -> np.ndarray:
-    boxes, steps = chain[CORNERS].to_numpy(float), np.diff(chain["frame"])
-    size, speeds = sizes(boxes).mean(axis=1), np.diff(centres(boxes) @ [1, 1j]) / steps
-    changes = np.abs(np.diff(np.pad(speeds, 1)))
-    leaps = np.minimum(changes[:-1], changes[1:]) * steps / size[1:]
-    gaps = (steps - stride) / index.rate / GAP_SECONDS
-    rough = np.max([gaps, leaps / LEAP, np.abs(np.diff(np.log(size))) / GROWTH], axis=0)
-    window = 2 * index.frames_in(JOINT_SECONDS / stride) + 1
-    roughest = pd.Series(rough).rolling(window, min_periods=1, center=True).max()
-    return np.append(True, (gaps >= 1) | (rough >= np.maximum(roughest, 1)))
-
-
 def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Iterator[Joint]:
     """Those with a companion, by chain and then by time. `seen` is from `in_pieces`."""
     pieces = seen.groupby("piece").agg(
         chain=("chain", "first"), first=("frame", "min"), last=("frame", "max")
     )
-    strong = (seen["score"] >= CLEAR_SCORE).groupby(seen["chain"]).sum() * stride
     least, slack, memory = map(index.frames_in, (CLEAR_SECONDS, SWAP_SECONDS, MEMORY_SECONDS))
-    clear = pieces[pieces["chain"].map(strong) >= least].to_numpy()
+    clear = pieces[seen.groupby("piece")["clear"].first()].to_numpy()
+    abrupt = _abrupt(seen, index, stride)
     for _, own in pieces.groupby("chain"):
         numbers, firsts, lasts = own.to_numpy().T.tolist()
         for chain, last, first in zip(numbers[1:], lasts[:-1], firsts[1:], strict=True):
@@ -80,7 +58,15 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
             earlier = _companions(before, others, leeway, min(memory, last - firsts[0] - least))
             later = _companions(after, others, leeway, min(memory, lasts[-1] - first - least))
             if earlier or later:
-                yield Joint(before, after, earlier, later)
+                yield Joint(before, after, (chain, first) in abrupt, earlier, later)
+
+
+def _abrupt(seen: pd.DataFrame, index: VideoIndex, stride: int) -> set[tuple[int, int]]:
+    """The chain and frame of each face that comes after a gap, or far from the one before."""
+    boxes = seen[CORNERS].to_numpy(float)
+    is_far = np.abs(np.diff(centres(boxes) @ [1, 1j])) > FAR * sizes(boxes[:-1]).mean(axis=1)
+    rows = seen[1:][is_far | (np.diff(seen["frame"]) - stride >= GAP_SECONDS * index.rate)]
+    return set(zip(rows["chain"], rows["frame"], strict=True))
 
 
 def _companions(side: Side, pieces: np.ndarray, leeway: int, reach: int) -> list[Side]:
