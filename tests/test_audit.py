@@ -114,3 +114,14 @@ def test_every_hit_is_in_exactly_one_finding(places, stride):
     for finding in merged:
         assert 0 <= finding.first <= finding.boxes[0][0] <= finding.last < 50
         assert len({box[1] for box in finding.boxes}) == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_faces_that_touch_each_keep_their_own_finding(order):
+    long, short = np.array([0.0, 0, 40, 40]), np.array([30.0, 0, 70, 40])
+    hits = [Hit(n, box, 1) for n in range(9) for box in [long, short][: 1 + (n in (4, 5))][::order]]
+    merged = merge("unexpected face", hits, 0, 9)
+    assert [(f.first, f.last, len({b[1] for b in f.boxes})) for f in merged] == [
+        (0, 8, 1),
+        (4, 5, 1),
+    ]

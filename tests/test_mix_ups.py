@@ -12,7 +12,7 @@ from disguise.annotation.resolve import non_faces, resolve
 from disguise.boxes import CORNERS, intersection
 from disguise.methods.render import Renderer
 from disguise.methods.solid import Solid
-from disguise.release.audit import audit
+from disguise.release.audit import audit, findings
 from disguise.release.mix_ups import looks_due, mix_ups
 from disguise.settings import Chains, Detection
 from disguise.video.decode import Video
@@ -61,6 +61,19 @@ def test_a_bystander_who_is_labelled_not_a_face_is_still_an_unexpected_face(tmp_
     labels = [label("subject", 0, 49, LEFT), label("not a face", 0, 49, RIGHT)]
     found = audit(*rendered(tmp_path, people, labels), SECOND, SAME)
     assert {finding.kind for finding in found} == {"unexpected face"}
+
+
+def test_a_face_that_passes_a_doll_has_its_own_finding_which_is_listed_first(tmp_path):
+    video, chains = filmed(tmp_path / "a.mp4", (ADULT, 0, 49, LEFT))
+    work = Annotation.blank(video.index)
+    work = work.model_copy(update={"faces": [label("not a face", 0, 49, LEFT)]})
+    # The second detector sees the doll, then for two looks the face in its stead.
+    hits = [(n, LEFT + 40, 0.8) if n in (20, 22) else (n, LEFT, 0.99) for n in range(0, 50, 2)]
+    rows = [("unexpected face", n, np.array(box_at(at)), score, None) for n, at, score in hits]
+    seen = pd.DataFrame(rows, columns=["kind", "frame", "box", "strength", "embedding"])
+    face, *doll = findings(seen, non_faces(chains, work), video.index, SAME)
+    assert [box[0] for box in face.boxes] == [20, 22]
+    assert sum(len(finding.boxes) for finding in doll) == len(hits) - 2
 
 
 @pytest.mark.parametrize("child_until", [49, 24], ids=["both in view", "then only the reflection"])

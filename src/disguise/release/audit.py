@@ -1,13 +1,14 @@
 """Read an encoded output beside its original, and report each suspected leak as an interval."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import get_args
 
 import numpy as np
 import pandas as pd
 
 from disguise.annotation.findings import Finding, Kind
+from disguise.annotation.labels import MIN_OVERLAP, box_table, matched
 from disguise.annotation.resolve import NOT_A_FACE
 from disguise.boxes import CORNERS, iou, padded
 from disguise.errors import DisguiseError
@@ -29,6 +30,9 @@ from disguise.runtime import progress
 from disguise.settings import Detection
 from disguise.video.decode import Video
 from disguise.video.index import VideoIndex
+
+NEARBY = 0.05  # intersection over union of a hit with the surroundings of the one before
+ALREADY_JUDGED = 0.5  # of a strength, so that what a person took for no face is listed later
 
 
 def audit(
@@ -79,18 +83,28 @@ def findings(
         subject = unit(np.stack(list(real["embedding"])).mean(axis=0))
         disguised = disguised.assign(strength=np.stack(list(disguised["embedding"])) @ subject)
     pace, found = Pace.of(index), list[Finding]()
-    checks: dict[Kind, tuple[pd.DataFrame, int]] = {
-        "unchanged face": (seen[seen["kind"] == "unchanged face"], 0),
-        "unexpected face": (seen[seen["kind"] == "unexpected face"], pace.tick),
-        "still recognisable": (disguised[disguised["strength"] >= same_person], pace.likeness),
-    }
-    for kind, (rows, stride) in checks.items():
+    unexpected = seen[seen["kind"] == "unexpected face"]
+    # A doll's long finding is soon dismissed, so a face that passes the doll must have its own.
+    on_a_non_face = _on_a_non_face(unexpected, faces)
+    judged = unexpected[on_a_non_face]
+    checks: list[tuple[Kind, pd.DataFrame, int]] = [
+        ("unchanged face", seen[seen["kind"] == "unchanged face"], 0),
+        ("unexpected face", unexpected[~on_a_non_face], pace.tick),
+        ("unexpected face", judged.assign(strength=ALREADY_JUDGED * judged["strength"]), pace.tick),
+        ("still recognisable", disguised[disguised["strength"] >= same_person], pace.likeness),
+    ]
+    for kind, rows, stride in checks:
         hits = map(Hit, rows["frame"].tolist(), rows["box"], rows["strength"].tolist())
         found += merge(kind, hits, stride, len(index))
     if embeddings := list(seen["embedding"][seen["kind"] == LABELLED]):
         looks = looks_due(faces, pace.likeness)
         found += mix_ups(faces, looks, np.stack(embeddings), same_person)
     return sorted(found, key=lambda f: (get_args(Kind).index(f.kind), -f.strength, f.first))
+
+
+def _on_a_non_face(hits: pd.DataFrame, faces: pd.DataFrame) -> np.ndarray:
+    boxes = box_table([(hits["frame"].to_numpy(), np.reshape(list(hits["box"]), (-1, 4)))])
+    return matched(boxes, faces[faces["role"] == NOT_A_FACE], MIN_OVERLAP["not a face"])
 
 
 def _by_frame(faces: pd.DataFrame, frames: range) -> Iterator[list[tuple[Face, str, bool]]]:
@@ -117,14 +131,11 @@ def merge(kind: Kind, hits: Iterable[Hit], stride: int, frames: int) -> Iterator
     """
     groups: list[list[Hit]] = []
     live: list[list[Hit]] = []
-    for hit in hits:
-        live = [group for group in live if hit.frame - group[-1].frame <= 2 * stride + 1]
-        earlier = (group for group in live if group[-1].frame < hit.frame)
-        group = next((g for g in earlier if iou(padded(g[-1].box, 0.5), hit.box) > 0.05), None)
-        if group is None:
-            groups.append(group := [])
-            live.append(group)
-        group.append(hit)
+    for frame, here in groupby(hits, lambda hit: hit.frame):
+        live = [group for group in live if frame - group[-1].frame <= 2 * stride + 1]
+        started = [[hit] for hit in _carry_on(live, list(here))]
+        groups += started
+        live += started
     for group in groups:
         yield Finding(
             kind=kind,
@@ -133,3 +144,18 @@ def merge(kind: Kind, hits: Iterable[Hit], stride: int, frames: int) -> Iterator
             boxes=[(hit.frame, *padded(hit.box, BOX_PADDING).round(1).tolist()) for hit in group],
             strength=round(max(hit.strength for hit in group), 3),
         )
+
+
+def _carry_on(groups: list[list[Hit]], hits: list[Hit]) -> list[Hit]:
+    """Add one frame's hits to the groups, best fits first, and return those that fit none."""
+    fits = [
+        (float(iou(group[-1].box, hit.box)), place, number)
+        for place, group in enumerate(groups)
+        for number, hit in enumerate(hits)
+        if iou(padded(group[-1].box, 0.5), hit.box) > NEARBY
+    ]
+    left = dict(enumerate(hits))
+    for _, place, number in sorted(fits, reverse=True):
+        if number in left and groups[place][-1].frame < hits[number].frame:
+            groups[place].append(left.pop(number))
+    return list(left.values())

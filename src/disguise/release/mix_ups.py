@@ -50,9 +50,10 @@ def mix_ups(
     faces: pd.DataFrame, looks: pd.DataFrame, embeddings: np.ndarray, same_person: float
 ) -> Iterator[Finding]:
     """`embeddings` has a row for each of `looks`, from `looks_due`."""
+    shown = _shown(faces)
     for role in SHOWN:
         rows = looks["role"].isin(["subject", role]).to_numpy()
-        yield from _among(_shown(faces), looks[rows], embeddings[rows], same_person)
+        yield from _among(shown, looks[rows], embeddings[rows], same_person)
 
 
 def _among(
