@@ -24,7 +24,7 @@ KINDS = (
     "the adult turns round in front",
 )
 LAST = FRAMES - 1
-MIRROR, MIRROR_EDGE = 80 + 270j, 160  # its middle, and an x that nobody in the room passes
+MIRROR = 80 + 270j  # its middle
 FRONT_BIAS = 0.2  # face heights: a box on two faces shows the one in front
 
 
@@ -34,6 +34,7 @@ class Meeting(Scene):
 
     subject: list[Actor] = field(kw_only=True)
     others: Label = "other: show"
+    reflections: list[Actor] = field(default_factory=list)
 
     def _is_subject(self, actor: Actor) -> bool:
         return any(actor is own for own in self.subject)
@@ -64,9 +65,7 @@ class Meeting(Scene):
         blank, faces = Annotation.blank(index), []
         for track in make_tracks(chains, blank, []):
             votes = [self.shows_subject(int(row[0]), row[1:5]) for row in track.sightings]
-            if track.sightings[:, 3].max(initial=0) < MIRROR_EDGE:
-                faces.append(track.labelled(self.others).face)
-            elif votes.count(True) >= max(1, votes.count(False)):
+            if votes.count(True) >= max(1, votes.count(False)):
                 faces.append(track.labelled("subject").face)
             elif False in votes:
                 faces.append(track.labelled(self.others).face)
@@ -97,8 +96,7 @@ class Meeting(Scene):
             )
             for actor in self.subject
         ]
-        actors, subject = ([*reflections, *own] for own in (self.actors, self.subject))
-        return replace(self, actors=actors, subject=subject)
+        return replace(self, actors=[*reflections, *self.actors], reflections=reflections)
 
 
 def make_meeting_scene(seed: int, casts: list[list[list[np.ndarray]]]) -> tuple[str, Meeting]:

@@ -2,10 +2,11 @@
 
 python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--doll] [--mirror]
 
-Seeds 1000 to 1069 are for reporting. Tune on others, with --first-seed.
+Seeds 2000 to 2139 are for reporting. Tune on others, with --first-seed.
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -29,8 +30,10 @@ METHOD = "solid"  # it draws nothing that the judge could take for the real face
 LEAST_PLANTED = RATE // 2  # frames
 
 
-def is_right(finding: Finding, scene: Meeting) -> bool:
-    return any(map(scene.shows_subject, *finding.every_frame()))
+def on_the_subject(findings: list[Finding], scene: Meeting) -> set[int]:
+    """The frames in which a finding's box is on the subject's face."""
+    boxes = (pair for finding in findings for pair in zip(*finding.every_frame(), strict=True))
+    return {number for number, box in boxes if scene.shows_subject(number, box)}
 
 
 def finds_a_wrong_label(source: Video, faces: pd.DataFrame, scene: Meeting) -> bool | None:
@@ -44,15 +47,15 @@ def finds_a_wrong_label(source: Video, faces: pd.DataFrame, scene: Meeting) -> b
     faces = faces.assign(role=faces["role"].mask(faces["chain"] == lengths.idxmin(), wrong))
     looks = looks_due(faces, Pace.of(source.index).likeness)
     found = mix_ups(faces, looks, embeddings_of(source, looks), Chains().same_person)
-    return any(is_right(finding, scene) for finding in found)
+    return bool(on_the_subject(list(found), scene))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--first-seed", type=int, default=1000)
-    parser.add_argument("--scenes", type=int, default=70)
+    parser.add_argument("--first-seed", type=int, default=2000)
+    parser.add_argument("--scenes", type=int, default=140)
     parser.add_argument("--doll", action="store_true", help='for the adult, labelled "not a face"')
     parser.add_argument("--mirror", action="store_true", help="wrongly show the subject in one")
     given = parser.parse_args()
@@ -87,8 +90,11 @@ def main() -> None:
     for seed, (kind, scene) in scenes.items():
         leaks, needless = judge(scene, sources[seed].path, file(paths.VIDEO, seed))
         findings = Audit.load(file(paths.AUDIT, seed)).findings
-        right = [finding for finding in findings if is_right(finding, scene)]
-        reported = [n for n in leaks if any(each.first <= n <= each.last for each in right)]
+        reported = on_the_subject(findings, scene).intersection(leaks)
+        mirror = replace(scene, subject=scene.reflections)
+        wrong = [
+            f for f in findings if not any(on_the_subject([f], each) for each in (scene, mirror))
+        ]
         if leaks:
             print(f"Seed {seed} ({kind}): {len(leaks)} frames, {len(reported)} in a finding")
         tables = [pd.read_parquet(file(table, seed)) for table in (paths.FACES, paths.NON_FACES)]
@@ -97,10 +103,12 @@ def main() -> None:
         rows.append(
             {
                 "kind": kind,
+                "chains": faces["chain"][faces["chain"] >= 0].nunique(),
                 "scenes that leak": bool(leaks),
                 "frames that leak": len(leaks),
                 "of them in a finding": len(reported),
-                "false mix-ups": sum(f.kind == "subject shown" for f in findings if f not in right),
+                "false mix-ups": sum(f.kind == "subject shown" for f in wrong),
+                "reflections reported": bool(on_the_subject(findings, mirror)),
                 "wrong labels": planted is not None,
                 "of them found": bool(planted),
                 "needless": needless,
