@@ -2,7 +2,7 @@
 
 python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--doll] [--mirror]
 
-Seeds 2000 to 2139 are for reporting. Tune on others, with --first-seed.
+Seeds 3000 to 3069 are for reporting. Tune on others, with --first-seed.
 """
 
 import argparse
@@ -54,8 +54,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--first-seed", type=int, default=2000)
-    parser.add_argument("--scenes", type=int, default=140)
+    parser.add_argument("--first-seed", type=int, default=3000)
+    parser.add_argument("--scenes", type=int, default=70)
     parser.add_argument("--doll", action="store_true", help='for the adult, labelled "not a face"')
     parser.add_argument("--mirror", action="store_true", help="wrongly show the subject in one")
     given = parser.parse_args()

@@ -83,8 +83,8 @@ def test_a_smooth_chain_breaks_where_a_face_is_lost_or_found_against_it(
 
 @pytest.mark.parametrize(
     ("start", "shift", "chains"),
-    [(24, 0, 3), (20, 30, 3), (20, 15, 2)],
-    ids=["gap", "long leap", "short leap"],
+    [(24, 0, 3), (21, 0, 3), (20, 30, 3), (20, 15, 2)],
+    ids=["gap", "one frame unseen", "long leap", "short leap"],
 )
 def test_an_abrupt_joint_is_cut_if_the_recogniser_cannot_tell_who_comes_after_it(
     empty_room, monkeypatch, start, shift, chains

@@ -62,7 +62,7 @@ rule link_chains:
     resources:
         **needs(1500, minutes_an_hour=25),
     params:
-        version=7,
+        version=8,
         settings=SETTINGS.chains.model_dump_json(),
         detector=SETTINGS.detection.detector,
     shell:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from disguise.boxes import CORNERS, centres, sizes
-from disguise.tracking.pieces import CLEAR_SECONDS, GAP_SECONDS
+from disguise.tracking.pieces import CLEAR_SECONDS
 from disguise.video.index import VideoIndex
 
 SWAP_SECONDS = 0.5  # two chains that change places need not break in the same frame
@@ -47,7 +47,7 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
     )
     least, slack, memory = map(index.frames_in, (CLEAR_SECONDS, SWAP_SECONDS, MEMORY_SECONDS))
     clear = pieces[seen.groupby("piece")["clear"].first()].to_numpy()
-    abrupt = _abrupt(seen, index, stride)
+    abrupt = _abrupt(seen, stride)
     for _, own in pieces.groupby("chain"):
         numbers, firsts, lasts = own.to_numpy().T.tolist()
         for chain, last, first in zip(numbers[1:], lasts[:-1], firsts[1:], strict=True):
@@ -61,11 +61,11 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
                 yield Joint(before, after, (chain, first) in abrupt, earlier, later)
 
 
-def _abrupt(seen: pd.DataFrame, index: VideoIndex, stride: int) -> set[tuple[int, int]]:
+def _abrupt(seen: pd.DataFrame, stride: int) -> set[tuple[int, int]]:
     """The chain and frame of each face that comes after a gap, or far from the one before."""
     boxes = seen[CORNERS].to_numpy(float)
     is_far = np.abs(np.diff(centres(boxes) @ [1, 1j])) > FAR * sizes(boxes[:-1]).mean(axis=1)
-    rows = seen[1:][is_far | (np.diff(seen["frame"]) - stride >= GAP_SECONDS * index.rate)]
+    rows = seen[1:][is_far | (np.diff(seen["frame"]) > stride)]
     return set(zip(rows["chain"], rows["frame"], strict=True))
 
 

@@ -6,8 +6,7 @@ import pandas as pd
 from disguise.boxes import CORNERS, centres, iou, sizes
 from disguise.video.index import VideoIndex
 
-# What breaks a chain: unseen seconds, face sizes off its course, or the log of a change of size.
-GAP_SECONDS, LEAP, GROWTH = 0.04, 0.15, 0.15
+LEAP, GROWTH = 0.15, 0.15  # face sizes off a chain's course, and the log of a change of size
 BREAK_SECONDS = 0.2  # only the roughest leap within this counts
 CLEAR_SCORE, CLEAR_SECONDS = 0.5, 0.3  # less may be a false face, or one face found twice
 STILL = 0.15  # face sizes that a face may move on each side of a cut in the recording
@@ -36,11 +35,10 @@ def _starts(chain: pd.DataFrame, index: VideoIndex, stride: int) -> np.ndarray:
     size, speeds = sizes(boxes).mean(axis=1), np.diff(centres(boxes) @ [1, 1j]) / steps
     changes = np.abs(np.diff(np.pad(speeds, 1)))
     leaps = np.minimum(changes[:-1], changes[1:]) * steps / size[1:]
-    gaps = (steps - stride) / index.rate / GAP_SECONDS
-    rough = np.max([gaps, leaps / LEAP, np.abs(np.diff(np.log(size))) / GROWTH], axis=0)
+    rough = np.maximum(leaps / LEAP, np.abs(np.diff(np.log(size))) / GROWTH)
     window = 2 * index.frames_in(BREAK_SECONDS / stride) + 1
     roughest = pd.Series(rough).rolling(window, min_periods=1, center=True).max()
-    return np.append(True, (gaps >= 1) | (rough >= np.maximum(roughest, 1)))
+    return np.append(True, (steps > stride) | (rough >= np.maximum(roughest, 1)))
 
 
 def _after_a_touch(seen: pd.DataFrame) -> list[int]:
