@@ -24,6 +24,7 @@ from disguise.annotation.labels import (
     matched,
 )
 from disguise.boxes import CORNERS, interpolate, iou
+from disguise.tracking.eclipses import eclipses
 from disguise.tracking.padding import gap_margins, padding_rows, remnant_rows
 from disguise.video.index import VideoIndex
 
@@ -44,7 +45,8 @@ def resolve(
     stride: int = 1,
     remnants: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    faces = _labelled_detections(chains, annotation, proposal)
+    labels = label_boxes(chains, annotation)
+    faces = _labelled_detections(chains, labels, annotation, proposal)
     faces = _joined(faces, _rows(drawn_boxes(annotation), "subject", "drawn"))
     for label in ("subject", "other: cover"):
         seen = labelled_boxes(annotation, label)
@@ -60,7 +62,10 @@ def resolve(
         faces.loc[_surely_others(faces), "role"] = "show"
     faces.loc[faces["role"] == "", "role"] = "cover"
 
-    faces = _one_subject(_joined(faces, _padding(faces, index, stride, remnants)))
+    is_subject = faces["role"] == "subject"
+    in_front = pd.concat([faces[~is_subject], chains[labels == NOT_A_FACE]])
+    lost = pd.concat([remnants, eclipses(faces[is_subject], in_front, index)])
+    faces = _one_subject(_joined(faces, _padding(faces, index, stride, lost)))
     regions = box_table(cover.every_frame() for cover in annotation.covers)
     faces = _joined(faces, _rows(regions, "region", "drawn"))
     return faces.sort_values("frame", kind="stable", ignore_index=True)
@@ -86,10 +91,10 @@ def _joined(faces: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
 
 
 def _labelled_detections(
-    chains: pd.DataFrame, annotation: Annotation, proposal: Sequence[int]
+    chains: pd.DataFrame, given: np.ndarray, annotation: Annotation, proposal: Sequence[int]
 ) -> pd.DataFrame:
     """The chains' rows with a role, which is "" where nobody has decided."""
-    labels = pd.Series(label_boxes(chains, annotation), index=chains.index)
+    labels = pd.Series(given, index=chains.index, copy=True)
     if not annotation.names_the_subject:
         labels[(labels == "") & chains["chain"].isin(proposal)] = "subject"
     faces = chains.assign(role=labels.map(ROLES).fillna("").astype(str), margin=_margins(chains))
@@ -134,14 +139,14 @@ def _surely_others(faces: pd.DataFrame) -> pd.Series:
 
 
 def _padding(
-    faces: pd.DataFrame, index: VideoIndex, stride: int, remnants: pd.DataFrame | None
+    faces: pd.DataFrame, index: VideoIndex, stride: int, lost: pd.DataFrame
 ) -> pd.DataFrame:
     """Boxes before and after each hidden stretch of a chain, where detectors give up early."""
     hidden = faces[(faces["chain"] >= 0) & (faces["role"] != "show")]
     # Where a chain changes role, each side is a stretch of its own.
     stretches = hidden.assign(chain=2 * hidden["chain"] + (hidden["role"] == "subject"))
-    traced = [] if remnants is None else [remnant_rows(hidden, remnants)]
-    guesses = pd.concat([padding_rows(stretches, index, stride), *traced], ignore_index=True)
+    traced = remnant_rows(hidden, lost)
+    guesses = pd.concat([padding_rows(stretches, index, stride), traced], ignore_index=True)
     origins = hidden.loc[guesses["origin"]].reset_index(drop=True)
     padding = _rows(guesses, "", "padded").assign(**origins[["role", "chain"]])
     # A guess gives way to a face seen in its place, but the subject's only to the subject.
