@@ -119,8 +119,15 @@ def test_one_person_stays_one_chain_though_the_companion_has_gone(tmp_path):
 
 
 @pytest.mark.parametrize("company", [[], [(ADULT, 0, 49, RIGHT)]], ids=["alone", "followed"])
-def test_no_frame_is_read_while_everyone_is_accounted_for(tmp_path, company):
-    people = (CHILD, 0, 19, LEFT), (CHILD, 24, 49, LEFT), *company
+@pytest.mark.parametrize(("second", "cuts"), [(ADULT, 1), (CHILD, 0)], ids=["newcomer", "same"])
+def test_a_gap_is_cut_for_someone_who_was_never_a_companion(tmp_path, company, second, cuts):
+    people = (CHILD, 0, 19, LEFT), (second, 24, 49, LEFT), *company
+    assert len(cut_spans(tmp_path, *people)) == 1 + len(company) + cuts
+
+
+@pytest.mark.parametrize("company", [[], [(ADULT, 0, 49, RIGHT)]], ids=["alone", "followed"])
+def test_no_frame_is_read_while_nobody_is_lost(tmp_path, company):
+    people = (CHILD, 0, 49, LEFT), *company
     video, chains = filmed(tmp_path / "a.mp4", *people)
     video.path.unlink()
     assert cut_at_handovers(video, chains).equals(chains)
@@ -183,4 +190,6 @@ def test_a_face_that_is_found_twice_for_a_moment_is_not_its_own_companion(empty_
     rows += [[n, *box_at(LEFT + 40), 0.8, 0] for n in range(24, FRAMES)]
     seen = in_pieces(linked(rows), empty_room.index, 1)
     assert seen.groupby("chain")["piece"].nunique().min() > 1
-    assert not list(doubtful_joints(seen, empty_room.index, 1))
+    joints = list(doubtful_joints(seen, empty_room.index, 1))
+    assert joints
+    assert not any(joint.earlier_companions or joint.later_companions for joint in joints)

@@ -3,7 +3,8 @@
 A recogniser often fails to know a face that has turned, so unlikeness alone cuts nothing where
 a chain runs smoothly. The face after that joint must be more like a companion of the face before
 it, or the other way round. An abrupt joint is cut unless both sides are surely one person: a
-needless cut costs one more label, and a missed one can show the subject.
+needless cut costs one more label, and a missed one can show the subject. Without a companion,
+it is cut only if they are unlike: a newcomer or a toy may still have taken the place.
 """
 
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from disguise.tracking.pieces import in_pieces
 from disguise.video.decode import Video
 
 SIDE_SECONDS, LOOK_SECONDS = 1.5, 0.5  # a side is known by the clearest view in each of its looks
-MARGIN, SURELY_SAME = 0.01, 0.96  # cosines
+MARGIN, SURELY_SAME, UNLIKE = 0.01, 0.96, 0.92  # cosines
 
 
 def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.DataFrame:
@@ -30,7 +31,8 @@ def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.
     sides = {side for joint in joints for side in joint.sides}
     faces = dict(_faces(video, seen, sides))
     for joint in reversed(joints):  # a chain's start keeps its number
-        is_unsure = joint.is_abrupt and faces[joint.before] @ faces[joint.after] < SURELY_SAME
+        least = SURELY_SAME if joint.earlier_companions or joint.later_companions else UNLIKE
+        is_unsure = joint.is_abrupt and faces[joint.before] @ faces[joint.after] < least
         if is_unsure or _gain_of_a_swap(joint, faces) > MARGIN:
             own = chains["chain"] == joint.before.chain
             later = own & (chains["frame"] >= joint.after.frame)
@@ -48,11 +50,12 @@ def _gain_of_a_swap(joint: Joint, faces: dict[Side, np.ndarray]) -> float:
 
     # Either side may also go without: its companion may be a third face, which swapped with no one.
     pairs = product([*joint.earlier_companions, None], [*joint.later_companions, None])
-    return max(
+    gains = (
         likeness((earlier, after), (before, later)) - likeness((before, after), (earlier, later))
         for earlier, later in pairs
         if earlier or later
     )
+    return max(gains, default=0)
 
 
 def _faces(video: Video, seen: pd.DataFrame, sides: set[Side]) -> Iterator[tuple[Side, np.ndarray]]:

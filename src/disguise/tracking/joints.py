@@ -41,7 +41,10 @@ class Joint:
 
 
 def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Iterator[Joint]:
-    """Those with a companion, by chain and then by time. `seen` is from `in_pieces`."""
+    """Those with a companion, and the abrupt ones of clear chains, by chain and then by time.
+
+    `seen` is from `in_pieces`.
+    """
     pieces = seen.groupby("piece").agg(
         chain=("chain", "first"), first=("frame", "min"), last=("frame", "max")
     )
@@ -57,8 +60,9 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
             leeway = first - last + slack
             earlier = _companions(before, others, leeway, min(memory, last - firsts[0] - least))
             later = _companions(after, others, leeway, min(memory, lasts[-1] - first - least))
-            if earlier or later:
-                yield Joint(before, after, (chain, first) in abrupt, earlier, later)
+            is_abrupt = (chain, first) in abrupt
+            if earlier or later or (is_abrupt and chain in clear[:, 0]):
+                yield Joint(before, after, is_abrupt, earlier, later)
 
 
 def _abrupt(seen: pd.DataFrame, stride: int) -> set[tuple[int, int]]:
