@@ -2,7 +2,7 @@
 
 python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--doll] [--mirror]
 
-Seeds 3000 to 3069 are for reporting. Tune on others, with --first-seed.
+Seeds 3000 to 3069 are for reporting, and 3070 to 3139 with a doll. Tune on others.
 """
 
 import argparse
