@@ -11,13 +11,14 @@ from support import ACTOR, CARPHONE, clip, frames_of, make_study, snakemake, wri
 
 from disguise import paths
 from disguise.annotation.format import Annotation
+from disguise.annotation.resolve import resolve
 from disguise.annotation.tracks import make_tracks
 from disguise.settings import Chains, Detection
 from disguise.tracking import handovers
 from disguise.tracking.appearance import strangers_to
 from disguise.tracking.chains import link, spans
 from disguise.tracking.detectors import detection_table
-from disguise.tracking.handovers import cut_at_handovers
+from disguise.tracking.handovers import cut_at_handovers, cut_crossings
 from disguise.tracking.joints import doubtful_joints
 from disguise.tracking.pieces import in_pieces
 from disguise.video.decode import Video
@@ -97,6 +98,26 @@ def test_an_abrupt_joint_is_cut_if_the_recogniser_cannot_tell_who_comes_after_it
     rows += [[n, *box_at(LEFT + shift), 0.8, 0] for n in range(start, FRAMES)]
     rows += [[n, *box_at(RIGHT), 0.8, 0] for n in range(10)]
     assert cut_at_handovers(empty_room, linked(rows))["chain"].nunique() == chains
+
+
+@pytest.mark.parametrize("hidden", [[0], [1], [0, 1]], ids=["before", "after", "both"])
+def test_the_way_across_a_gap_stays_hidden_after_a_cut(empty_room, monkeypatch, hidden):
+    monkeypatch.setattr(handovers, "embeddings_of", lambda _, f: np.eye(2)[1 * (f["frame"] > 20)])
+    rows = [[n, *box_at(LEFT), 0.8, 0] for n in range(20)]
+    whole = linked(rows + [[n, *box_at(LEFT + 78), 0.8, 0] for n in range(25, FRAMES)])
+    cut = cut_at_handovers(empty_room, whole)
+    assert (len(spans(whole)), len(spans(cut))) == (1, 2)
+    faces = resolve(
+        cut[cut["chain"].isin(hidden)],
+        Annotation.blank(empty_room.index),
+        [0],
+        empty_room.index,
+        remnants=cut_crossings(whole, cut),
+    )
+    way = whole.query("source == 'interpolated'")
+    for frame, x1, x2 in way[["frame", "x1", "x2"]].to_numpy():
+        here = faces[faces["frame"] == frame]
+        assert ((here["x1"] - here["margin"] <= x1) & (here["x2"] + here["margin"] >= x2)).any()
 
 
 def test_a_third_face_that_left_later_does_not_hide_the_change(tmp_path):

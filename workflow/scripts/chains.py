@@ -7,7 +7,7 @@ from disguise.tables import write_parquet
 from disguise.tracking.appearance import describe
 from disguise.tracking.chains import link
 from disguise.tracking.detectors import DETECTORS
-from disguise.tracking.handovers import cut_at_handovers
+from disguise.tracking.handovers import cut_at_handovers, cut_crossings
 from disguise.tracking.remnants import trace_remnants
 from disguise.video.decode import Video
 
@@ -24,9 +24,10 @@ def main(
 ) -> None:
     source = Video.open(video, index)
     stride = DETECTORS[detector].stride
-    chains = link(pd.read_parquet(detections), settings, source.index.rate, stride)
-    chains = cut_at_handovers(source, chains, stride)
+    linked = link(pd.read_parquet(detections), settings, source.index.rate, stride)
+    chains = cut_at_handovers(source, linked, stride)
     people = describe(source, chains, settings.same_person)
     people.save(appearance)
-    write_parquet(trace_remnants(source, chains, people.groups), remnants)
+    lost = trace_remnants(source, chains, people.groups), cut_crossings(linked, chains)
+    write_parquet(pd.concat(lost, ignore_index=True), remnants)
     write_parquet(chains, output)

@@ -13,6 +13,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from disguise.boxes import CORNERS, centres, sizes
 from disguise.tracking.appearance import embeddings_of
 from disguise.tracking.joints import Joint, Side, doubtful_joints
 from disguise.tracking.pieces import in_pieces
@@ -39,6 +40,27 @@ def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.
             chains = chains.assign(chain=chains["chain"].mask(later, chains["chain"].max() + 1))
             chains = chains[~own | later | (chains["frame"] <= joint.before.frame)]
     return chains.sort_values(["frame", "chain"], ignore_index=True)
+
+
+def cut_crossings(linked: pd.DataFrame, cut: pd.DataFrame) -> pd.DataFrame:
+    """Remnants for the gaps that were cut, and whose ends are too far apart for a bridge.
+
+    The cut may be needless, so the way between stays hidden if either end is.
+    """
+    rows = linked.sort_values(["chain", "frame"], ignore_index=True)[["frame", *CORNERS, "source"]]
+    rows = rows.merge(cut.drop_duplicates(list(rows)), how="left")
+    seen = rows[rows["source"] == "detected"]
+    dropped = rows[rows["chain"].isna()]
+    later = seen.index.searchsorted(dropped.index)
+    ends = seen.iloc[later - 1], seen.iloc[later]
+    before, after = (end[CORNERS].to_numpy(float) for end in ends)
+    is_far = np.hypot(*(centres(after) - centres(before)).T) > sizes(before).mean(axis=1)
+    return pd.concat(
+        dropped[["frame", *CORNERS]].assign(
+            chain=end["chain"].to_numpy(np.int32), end=end["frame"].to_numpy()
+        )[is_far]
+        for end in ends
+    )
 
 
 def _gain_of_a_swap(joint: Joint, faces: dict[Side, np.ndarray]) -> float:
