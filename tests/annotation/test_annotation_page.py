@@ -131,6 +131,36 @@ def test_playing_at_speed_and_hurried_keys_end_on_the_frame_named(person):
     assert number_on_screen(person) == person.frame == paused - 7
 
 
+def test_every_burst_of_keys_ends_with_the_picture_that_the_page_names(person):
+    person.page.evaluate("boxes.hidden = true")
+    for burst in range(1, 31):
+        for _ in range(7):
+            person.page.keyboard.press("ArrowRight")
+        person.wait()
+        assert number_on_screen(person) == person.frame == 7 * burst
+
+
+def test_a_frame_that_the_browser_does_not_report_is_asked_for_again(person):
+    person.page.evaluate(
+        """() => {
+          boxes.hidden = true;
+          video.requestVideoFrameCallback = (callback) => {
+            delete video.requestVideoFrameCallback;
+            video.requestVideoFrameCallback(() => video.requestVideoFrameCallback(callback));
+          };
+        }"""
+    )
+    person.press("ArrowRight", "ArrowRight")
+    assert number_on_screen(person) == person.frame == 2
+
+
+def test_the_paused_picture_gives_way_to_the_playing_video(person):
+    person.page.evaluate("boxes.hidden = true")
+    person.page.keyboard.press("Space")
+    person.page.wait_for_function("() => document.body.dataset.frame > 10")
+    assert number_on_screen(person) > 0
+
+
 def test_presence_is_marked_by_keys_and_dragged_on_the_timeline(person):
     for frame, key in ((100, "o"), (120, "i"), (200, "o")):
         person.go(frame, FRAMES)

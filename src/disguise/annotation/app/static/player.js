@@ -8,6 +8,8 @@ import { fail, refresh, reload, session, state } from "./store.js";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 export const video = /** @type {HTMLVideoElement} */ (byId("video"));
+const still = /** @type {HTMLCanvasElement} */ (byId("still"));
+const RECHECK_MILLISECONDS = 150;
 export const lastFrame = session.ticks.length - 2;
 /** Fires "frame" when another frame is on screen. */
 export const frames = new EventTarget();
@@ -19,6 +21,8 @@ export let frame = 0;
 let stopAt = Infinity;
 let isSeekWaiting = false;
 let previewsMutes = false;
+let shareOfFrame = 0.4;
+let recheckTimer = 0;
 
 /** @param {number} number */
 export const secondsAt = (number) => session.ticks[number] / session.ticks_per_second;
@@ -43,9 +47,38 @@ export function duration(count) {
 export function seek(number) {
   frame = clamp(Math.round(number), 0, lastFrame);
   stopAt = Infinity;
+  askForFrame();
+}
+
+function askForFrame() {
   // A new seek cancels the one under way, so a held key would never show a picture.
   isSeekWaiting = video.seeking;
-  if (!isSeekWaiting) video.currentTime = (secondsAt(frame) + secondsAt(frame + 1)) / 2;
+  if (isSeekWaiting) return;
+  const [start, end] = [secondsAt(frame), secondsAt(frame + 1)];
+  video.currentTime = start + shareOfFrame * (end - start);
+}
+
+/** A paused video can show an older frame for a second. A canvas changes with the boxes. */
+function paintStill() {
+  still.hidden = !video.paused;
+  if (still.hidden) return;
+  [still.width, still.height] = [video.videoWidth, video.videoHeight];
+  still.getContext("2d")?.drawImage(video, 0, 0);
+}
+
+/** After seeks in quick succession, the browser may never report the last frame. */
+function recheck() {
+  if (!video.paused || video.seeking) return;
+  if (shown === frame) return paintStill();
+  shareOfFrame = 1 - shareOfFrame; // a seek to the same time is skipped
+  askForFrame();
+}
+
+function sought() {
+  if (isSeekWaiting) return askForFrame();
+  clearTimeout(recheckTimer);
+  // A hidden tab reports no frames, and has no animation frames either.
+  recheckTimer = setTimeout(() => requestAnimationFrame(recheck), RECHECK_MILLISECONDS);
 }
 
 /** Pause on a frame. @param {number} number */
@@ -90,6 +123,7 @@ function presented(_, { mediaTime }) {
   shown = search(lastFrame + 1, secondsAt, mediaTime + slack);
   if (!video.paused && !video.seeking) frame = shown;
   if (shown >= stopAt && frame === shown) pause();
+  paintStill();
   video.muted = previewsMutes && state.mutes.some((mute) => holds(mute, shown));
   frames.dispatchEvent(new Event("frame"));
 }
@@ -100,7 +134,7 @@ function failed() {
 }
 
 video.requestVideoFrameCallback(presented);
-video.onseeked = () => isSeekWaiting && seek(frame);
+video.onseeked = sought;
 video.onended = () => go(lastFrame);
 video.onpause = () => video.seeking || seek(frame); // media keys pause it too
 video.onplay = video.onratechange = refresh;
