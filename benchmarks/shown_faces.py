@@ -1,6 +1,6 @@
 """Count the frames that show the subject's face when an adult's face is labelled to be shown.
 
-python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--doll] [--mirror]
+python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--pauses] [--doll] [--mirror]
 
 Seeds 3000 to 3069 are for reporting, and 3070 to 3139 with a doll. Tune on others.
 """
@@ -14,6 +14,7 @@ import pandas as pd
 from hard_footage import turning_heads
 from leaks import judge
 from meeting_scenes import Meeting, make_meeting_scene
+from pause_scenes import make_pause_scene
 from running import new_study, snakemake, timed
 from scenes import RATE, heads
 
@@ -56,6 +57,7 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--first-seed", type=int, default=3000)
     parser.add_argument("--scenes", type=int, default=70)
+    parser.add_argument("--pauses", action="store_true", help="faces are replaced where they are")
     parser.add_argument("--doll", action="store_true", help='for the adult, labelled "not a face"')
     parser.add_argument("--mirror", action="store_true", help="wrongly show the subject in one")
     given = parser.parse_args()
@@ -65,7 +67,8 @@ def main() -> None:
         [turning_heads(person) for person in sorted(given.data.glob("head-poses/*/"))],
     ]
     seeds, study = range(given.first_seed, given.first_seed + given.scenes), given.work
-    scenes = {seed: make_meeting_scene(seed, casts) for seed in seeds}
+    make_scene = make_pause_scene if given.pauses else make_meeting_scene
+    scenes = {seed: make_scene(seed, casts) for seed in seeds}
     if given.doll:
         scenes = {s: (kind, scene.with_a_doll(s, casts[0])) for s, (kind, scene) in scenes.items()}
     if given.mirror:

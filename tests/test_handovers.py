@@ -17,10 +17,10 @@ from disguise.settings import Chains, Detection
 from disguise.tracking import handovers
 from disguise.tracking.appearance import strangers_to
 from disguise.tracking.chains import link, spans
-from disguise.tracking.detectors import detection_table
+from disguise.tracking.detectors import detect, detection_table
 from disguise.tracking.handovers import cut_at_handovers, cut_crossings
 from disguise.tracking.joints import doubtful_joints
-from disguise.tracking.pieces import in_pieces
+from disguise.tracking.pieces import JOLT, in_pieces
 from disguise.video.decode import Video
 
 RATE, FRAMES = 10, 50
@@ -28,11 +28,14 @@ LEFT, RIGHT = 60 + 80j, 190 + 80j
 CHILD, ADULT = CARPHONE, ACTOR
 
 
-def filmed(path, *appearances):
-    """Each is a clip, its first and last frame, and a place. Also gives their true chains."""
+def filmed(path, *appearances, views=6):
+    """Each is a clip, its first and last frame, and a place. Also gives their true chains.
+
+    A face jumps from one of its `views` to the next, as it would in a pause.
+    """
     images, rows = np.tile(room(np.random.default_rng(0), 256, 176), (FRAMES, 1, 1, 1)), []
     for name, first, last, place in appearances:
-        actor = Actor(heads(clip(name), 6), [first, last], [place], [64])
+        actor = Actor(heads(clip(name), views), [first, last], [place], [64])
         for number in range(first, last + 1):
             actor.draw(images[number], number)
             rows.append([number, *box_at(place), 0.8, 0])
@@ -44,7 +47,9 @@ def box_at(centre):
 
 
 def linked(rows):
-    return link(detection_table(np.array(rows, "f4").reshape(-1, 7), Detection()), Chains(), RATE)
+    """Rows are of a frame, a box, a score and a roll. No face's pixels change."""
+    rows = np.pad(np.array(rows, "f4").reshape(-1, 7), [(0, 0), (0, 1)])
+    return link(detection_table(rows, Detection()), Chains(), RATE)
 
 
 def cut_spans(tmp_path, *appearances):
@@ -69,6 +74,62 @@ def test_a_pause_is_found_though_one_of_them_takes_the_others_exact_place(tmp_pa
     before = (CHILD, 0, 19, LEFT), (ADULT, 0, 19, RIGHT)
     after = (ADULT, 20, 49, LEFT), (CHILD, 20, 49, RIGHT - 15j)
     assert cut_spans(tmp_path, *before, *after) == [[0, 19], [0, 19], [20, 49], [20, 49]]
+
+
+def detected_spans(tmp_path, detector, *appearances):
+    video, _ = filmed(tmp_path / "a.mp4", *appearances, views=1)
+    chains = link(detect(video, Detection(detector=detector)), Chains(), RATE)
+    return sorted(spans(cut_at_handovers(video, chains)).tolist())
+
+
+@pytest.mark.parametrize("detector", ["centerface", "mtcnn"])
+def test_a_pause_is_found_though_both_take_the_others_exact_place(tmp_path, detector):
+    before = (CHILD, 0, 19, LEFT), (ADULT, 0, 19, RIGHT)
+    after = (ADULT, 20, 49, LEFT), (CHILD, 20, 49, RIGHT)
+    cut = detected_spans(tmp_path, detector, *before, *after)
+    assert cut == [[0, 19], [0, 19], [20, 49], [20, 49]]
+
+
+def test_a_lone_face_that_is_replaced_in_a_pause_is_cut(tmp_path):
+    people = (ADULT, 0, 19, LEFT), (CHILD, 20, 49, LEFT)
+    assert detected_spans(tmp_path, "centerface", *people) == [[0, 19], [20, 49]]
+
+
+@pytest.mark.parametrize("detector", ["centerface", "mtcnn"])
+def test_a_pause_on_the_first_frame_of_a_part_is_seen(tmp_path, detector):
+    video, _ = filmed(tmp_path / "a.mp4", (ADULT, 0, 19, LEFT), (CHILD, 20, 49, LEFT), views=1)
+    found = detect(video, Detection(detector=detector), range(20, 23))
+    assert (found["change"] > JOLT).tolist() == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("usual", "peaks", "likeness", "is_cut"),
+    [
+        (0.05, {20: 0.5}, 0.94, True),
+        (0.05, {20: 0.5, 21: 0.9}, 0.94, True),
+        (0.05, {20: 0.5}, 0.98, False),
+        (0.3, {20: 0.5}, 0.94, False),
+        (0.01, dict.fromkeys(range(0, FRAMES, 2), 0.5), 0.94, False),
+        (0.01, {20: 0.1}, 0.94, False),
+    ],
+    ids=[
+        "jolt",
+        "beside a larger one",
+        "surely the same",
+        "amid movement",
+        "repeated frames",
+        "a blink",
+    ],
+)
+def test_a_jolt_is_cut_unless_the_person_is_surely_the_same(
+    empty_room, monkeypatch, usual, peaks, likeness, is_cut
+):
+    looks = np.array([[1, 0], [likeness, np.sqrt(1 - likeness**2)]])
+    monkeypatch.setattr(handovers, "embeddings_of", lambda _, f: looks[1 * (f["frame"] >= 20)])
+    whole = linked([[n, *box_at(LEFT), 0.8, 0] for n in range(FRAMES)])
+    whole["change"] = whole["frame"].map(peaks).fillna(usual)
+    cut = cut_at_handovers(empty_room, whole)
+    assert (20 in spans(cut)[:, 0]) == is_cut
 
 
 @pytest.mark.parametrize("backwards", [False, True])
@@ -193,7 +254,7 @@ def test_strangers_are_the_groups_that_were_ever_seen_together():
 def test_showing_the_adult_who_took_the_subjects_place_does_not_show_the_subject(tmp_path):
     study = make_study(tmp_path / "study", [{"session": "a", "video": "a.mp4"}], methods=["solid"])
     people = (CHILD, 0, 14, LEFT), (ADULT, 0, 9, RIGHT), (ADULT, 18, 49, LEFT)
-    video, _ = filmed(study / "a.mp4", *people)
+    video, _ = filmed(study / "a.mp4", *people, views=1)
     snakemake(study, "detect")
     blank = Annotation.blank(video.index)
     tracks = make_tracks(pd.read_parquet(study / paths.CHAINS.format(session="a")), blank, [])

@@ -48,7 +48,7 @@ def filmed(path, leaves=FRAMES, way=1):
 
 def chains_at(*faces):
     """Each face is a frame, a box and a score."""
-    rows = np.array([[n, *box, score, 0] for n, box, score in faces], np.float32).reshape(-1, 7)
+    rows = np.array([[n, *box, score, 0, 0] for n, box, score in faces], np.float32).reshape(-1, 8)
     return link(detection_table(rows, Detection()), Chains(), RATE)
 
 

@@ -19,8 +19,8 @@ from disguise.video.decode import Video
 
 def boxes_at(*faces):
     """Each face is a frame and the left edge of a 40-pixel box."""
-    rows = np.array([[n, x, 0, x + 40, 40, 0.9, 0] for n, x in faces], np.float32).reshape(-1, 7)
-    return detection_table(rows, Detection(detector="mtcnn"))
+    rows = np.array([[n, x, 0, x + 40, 40, 0.9, 0, 0] for n, x in faces], np.float32)
+    return detection_table(rows.reshape(-1, 8), Detection(detector="mtcnn"))
 
 
 @pytest.fixture(scope="module")

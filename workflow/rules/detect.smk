@@ -27,7 +27,7 @@ rule detect_faces:
     resources:
         **needs(1500, DETECTION_MINUTES, gpu_for=DETECTOR),
     params:
-        version=10,
+        version=11,
         part=part_name,
         settings=SETTINGS.detection.model_dump_json(),
     shell:
@@ -62,7 +62,7 @@ rule link_chains:
     resources:
         **needs(1500, minutes_an_hour=25),
     params:
-        version=8,
+        version=9,
         settings=SETTINGS.chains.model_dump_json(),
         detector=SETTINGS.detection.detector,
     shell:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from disguise.boxes import areas, grown, intersection
+from disguise.boxes import areas, grown, intersection, padded
 from disguise.video.picture import Picture
 
 SHRINK = 4
@@ -14,6 +14,8 @@ LEVELS = (5, 14)  # the least change that counts, in a dim picture and in a cont
 SPREAD = np.interp(np.arange(256), [16, 56, 235], [0, 80, 255]).astype(np.uint8)
 SHADOW = int(SPREAD[60])  # below it the detector needs a brighter view
 GLOOM = int(SPREAD[50])  # below it a face may differ from its wall by less than a lit room's noise
+INSET = 0.1  # of a face's box: its outline against the wall is much the same for everyone
+GRAIN = 2  # levels of contrast that a flat patch is taken to have
 
 
 def _square(side: int) -> np.ndarray:
@@ -34,6 +36,14 @@ def cells(box: np.ndarray) -> tuple[slice, slice]:
     """The part of a thumbnail under a box."""
     x1, y1, x2, y2 = (max(0, round(value / SHRINK)) for value in box[:4].tolist())
     return np.s_[y1:y2, x1:x2]
+
+
+def face_change(box: np.ndarray, small: np.ndarray, before: np.ndarray | None) -> float:
+    """How much the pixels of a face differ from an earlier thumbnail's, over their contrast."""
+    middle = (*cells(padded(box[:4], -INSET)), 0)
+    if before is None or not small[middle].size:
+        return 0
+    return float(cv2.absdiff(small[middle], before[middle]).mean() / (small[middle].std() + GRAIN))
 
 
 def _beyond(difference: np.ndarray, level: int) -> np.ndarray:

@@ -11,10 +11,11 @@ import pandas as pd
 from disguise.boxes import CORNERS, areas, suppress
 from disguise.runtime import progress
 from disguise.settings import Detection
+from disguise.tracking.changes import face_change, thumbnail
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
 
-COLUMNS = ["frame", *CORNERS, "score", "roll"]
+COLUMNS = ["frame", *CORNERS, "score", "roll", "change"]  # see `changes.face_change`
 BLOCK_SECONDS = 8  # a detector that follows faces starts afresh this often
 
 
@@ -88,13 +89,21 @@ def sightings(video: Video, settings: Detection, frames: range) -> np.ndarray:
 
         return search(video, least_score(settings), settings.thorough, frames)
     numbers = [n for n in frames if n % detector.stride == 0 or n == last]
-    network = load_network(settings)
-    rows = (
-        np.insert(face, 0, number)
-        for number, picture in progress(video.pictures(numbers), len(numbers))
-        for face in network(picture.bgr())
-    )
+    rows = _in_whole_frames(video, load_network(settings), numbers, detector.stride)
     return np.fromiter(rows, (np.float32, len(COLUMNS)))
+
+
+def _in_whole_frames(
+    video: Video, network: Network, numbers: list[int], stride: int
+) -> Iterator[list[float]]:
+    earlier = [(number - 1) // stride * stride for number in numbers[:1] if number]
+    before = None
+    for number, picture in progress(video.pictures(earlier + numbers), len(earlier + numbers)):
+        small = thumbnail(picture)
+        if number >= numbers[0]:
+            for face in network(picture.bgr()):
+                yield [number, *face, face_change(face, small, before)]
+        before = small
 
 
 def detection_table(rows: np.ndarray, settings: Detection) -> pd.DataFrame:

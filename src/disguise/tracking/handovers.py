@@ -5,6 +5,7 @@ a chain runs smoothly. The face after that joint must be more like a companion o
 it, or the other way round. An abrupt joint is cut unless both sides are surely one person: a
 needless cut costs one more label, and a missed one can show the subject. Without a companion,
 it is cut only if they are unlike: a newcomer or a toy may still have taken the place.
+A jolt is rare in unbroken footage, so it is held to the stricter test even without a companion.
 """
 
 from collections.abc import Iterator
@@ -32,9 +33,7 @@ def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.
     sides = {side for joint in joints for side in joint.sides}
     faces = dict(_faces(video, seen, sides))
     for joint in reversed(joints):  # a chain's start keeps its number
-        least = SURELY_SAME if joint.earlier_companions or joint.later_companions else UNLIKE
-        is_unsure = joint.is_abrupt and faces[joint.before] @ faces[joint.after] < least
-        if is_unsure or _gain_of_a_swap(joint, faces) > MARGIN:
+        if _is_unsure(joint, faces) or _gain_of_a_swap(joint, faces) > MARGIN:
             own = chains["chain"] == joint.before.chain
             later = own & (chains["frame"] >= joint.after.frame)
             chains = chains.assign(chain=chains["chain"].mask(later, chains["chain"].max() + 1))
@@ -61,6 +60,13 @@ def cut_crossings(linked: pd.DataFrame, cut: pd.DataFrame) -> pd.DataFrame:
         )[is_far]
         for end in ends
     )
+
+
+def _is_unsure(joint: Joint, faces: dict[Side, np.ndarray]) -> bool:
+    likeness = float(faces[joint.before] @ faces[joint.after])
+    if joint.is_jolt or (joint.is_abrupt and (joint.earlier_companions or joint.later_companions)):
+        return likeness < SURELY_SAME
+    return joint.is_abrupt and likeness < UNLIKE
 
 
 def _gain_of_a_swap(joint: Joint, faces: dict[Side, np.ndarray]) -> float:

@@ -31,6 +31,7 @@ class Joint:
     before: Side
     after: Side
     is_abrupt: bool  # the face was lost, or is far from where it was
+    is_jolt: bool  # see `in_pieces`
     # Those who were seen beside that side, and whom nothing followed through the joint.
     earlier_companions: list[Side]
     later_companions: list[Side]
@@ -41,7 +42,7 @@ class Joint:
 
 
 def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Iterator[Joint]:
-    """Those with a companion, and the abrupt ones of clear chains, by chain and then by time.
+    """Those with a companion, and the abrupt or jolted ones of clear chains, in their order.
 
     `seen` is from `in_pieces`.
     """
@@ -51,6 +52,7 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
     least, slack, memory = map(index.frames_in, (CLEAR_SECONDS, SWAP_SECONDS, MEMORY_SECONDS))
     clear = pieces[seen.groupby("piece")["clear"].first()].to_numpy()
     abrupt = _abrupt(seen, stride)
+    jolts = set(zip(seen["chain"][seen["jolt"]], seen["frame"][seen["jolt"]], strict=True))
     for _, own in pieces.groupby("chain"):
         numbers, firsts, lasts = own.to_numpy().T.tolist()
         for chain, last, first in zip(numbers[1:], lasts[:-1], firsts[1:], strict=True):
@@ -60,9 +62,9 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
             leeway = first - last + slack
             earlier = _companions(before, others, leeway, min(memory, last - firsts[0] - least))
             later = _companions(after, others, leeway, min(memory, lasts[-1] - first - least))
-            is_abrupt = (chain, first) in abrupt
-            if earlier or later or (is_abrupt and chain in clear[:, 0]):
-                yield Joint(before, after, is_abrupt, earlier, later)
+            is_abrupt, is_jolt = (chain, first) in abrupt, (chain, first) in jolts
+            if earlier or later or ((is_abrupt or is_jolt) and chain in clear[:, 0]):
+                yield Joint(before, after, is_abrupt, is_jolt, earlier, later)
 
 
 def _abrupt(seen: pd.DataFrame, stride: int) -> set[tuple[int, int]]:

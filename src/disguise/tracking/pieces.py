@@ -1,4 +1,4 @@
-"""Where a chain may have passed to another person: at a gap or a leap, its own or another's."""
+"""Where a chain may have passed to another person: at a gap, a leap or a jolt."""
 
 import numpy as np
 import pandas as pd
@@ -10,24 +10,29 @@ LEAP, GROWTH = 0.15, 0.15  # face sizes off a chain's course, and the log of a c
 BREAK_SECONDS = 0.2  # only the roughest leap within this counts
 CLEAR_SCORE, CLEAR_SECONDS = 0.5, 0.3  # less may be a false face, or one face found twice
 STILL = 0.15  # face sizes that a face may move on each side of a cut in the recording
+JOLT, JOLT_RATIO = 0.25, 2  # a face's least `change`, and how many times that of nearby frames
+JOLT_FRAMES = 4  # the fewest to each side, so that a cut that blends two frames stands out
 
 
 def in_pieces(chains: pd.DataFrame, index: VideoIndex, stride: int) -> pd.DataFrame:
     """The faces that were seen, each with the number of its `piece`: a stretch without a break.
 
-    `clear` tells whether its chain is surely a face.
+    `clear` tells whether its chain is surely a face, and `jolt` whether its pixels were suddenly
+    replaced, as when the recording was paused.
     """
     seen = chains[(chains["source"] == "detected") & (chains["score"] > 0)]
     seen = seen.sort_values(["chain", "frame"], ignore_index=True)
     strong = (seen["score"] >= CLEAR_SCORE).groupby(seen["chain"]).transform("sum") * stride
     own = [_starts(rows, index, stride) for _, rows in seen.groupby("chain")]
+    jolts = _jolts(seen, index, stride)
     seen = seen.assign(
         clear=strong >= index.frames_in(CLEAR_SECONDS),
         starts=np.concatenate([np.zeros(0, bool), *own]),
+        jolt=jolts,
     )
     clear = seen[seen["clear"]]
     shared = seen.index.isin([*_after_a_touch(clear), *_after_a_cut(clear, index, stride)])
-    return seen.assign(piece=(seen.pop("starts") | shared).cumsum() - 1)
+    return seen.assign(piece=(seen.pop("starts") | shared | jolts).cumsum() - 1)
 
 
 def _starts(chain: pd.DataFrame, index: VideoIndex, stride: int) -> np.ndarray:
@@ -39,6 +44,13 @@ def _starts(chain: pd.DataFrame, index: VideoIndex, stride: int) -> np.ndarray:
     window = 2 * index.frames_in(BREAK_SECONDS / stride) + 1
     roughest = pd.Series(rough).rolling(window, min_periods=1, center=True).max()
     return np.append(True, (steps > stride) | (rough >= np.maximum(roughest, 1)))
+
+
+def _jolts(seen: pd.DataFrame, index: VideoIndex, stride: int) -> np.ndarray:
+    window = 2 * max(JOLT_FRAMES, index.frames_in(BREAK_SECONDS / stride)) + 1
+    nearby = seen.groupby("chain")["change"].rolling(window, min_periods=1, center=True)
+    usual = nearby.quantile(0.75, "lower")  # not the median: some recorders repeat each frame
+    return seen["change"].to_numpy() >= np.maximum(JOLT, JOLT_RATIO * usual.to_numpy())
 
 
 def _after_a_touch(seen: pd.DataFrame) -> list[int]:

@@ -16,8 +16,8 @@ import numpy as np
 from disguise.boxes import grown, padded
 from disguise.models.centerface import CenterFace
 from disguise.runtime import progress, threads
-from disguise.tracking.changes import Changes, cells, regions, thumbnail
-from disguise.tracking.detectors import BLOCK_SECONDS
+from disguise.tracking.changes import Changes, cells, face_change, regions, thumbnail
+from disguise.tracking.detectors import BLOCK_SECONDS, COLUMNS
 from disguise.tracking.following import SURE, Follower, best_roll
 from disguise.tracking.looking import CANDIDATE_SCORE, SHADOW_GAIN, Looker, Sighting
 from disguise.tracking.smears import Smear
@@ -63,18 +63,21 @@ class BlockSearch:
             index.frames_in(HISTORY_SECONDS), HISTORY_PIXELS // (index.width * index.height)
         )
         self._history: deque[tuple[int, Picture]] = deque(maxlen=self._memory)
+        self._thumbnails: dict[int, np.ndarray] = {}  # of the history, and one frame to each side
+        self._rows: list[list[float]] = []
         self._followers: list[Follower] = []
         self._seen: dict[int, list[Sighting]] = defaultdict(list)
         self._smears: list[tuple[int, Smear]] = []  # each with its last frame
         self._traced: list[tuple[int, Sighting]] = []
 
     def run(self, block: range, thread_count: int | None = None) -> np.ndarray:
-        """Rows of (frame, box, score, roll). It follows faces past the ends of the block."""
+        """Rows of COLUMNS. It follows faces past the ends of the block."""
         stop = min(len(self._video.index), block.stop + len(block))
         frames = range(max(0, block.start - self._memory), stop)
         for number, picture in self._video.pictures(frames, thread_count, writable=False):
+            small = self._thumbnails[number] = thumbnail(picture)
+            self._thumbnails.pop(number - self._memory - 2, None)
             if number >= block.start:
-                small = thumbnail(picture)
                 self._follow(number, picture, small)
                 if number == block.start:
                     self._changes = Changes(small, len(TURNS))
@@ -86,10 +89,9 @@ class BlockSearch:
                     if not (self._followers or self._smears):
                         break
             self._history.appendleft((number, picture))
-        found = [(n, face) for n, faces in self._seen.items() for face in faces]
-        found += [(n, face) for n, face in self._traced if not self._is_known(n, face)]
-        rows = [[n, *face.box, face.score, face.roll] for n, face in found]
-        return np.array(rows, np.float32).reshape(-1, 7)
+        smears = [(n, face) for n, face in self._traced if not self._is_known(n, face)]
+        rows = self._rows + [[n, *face.box, face.score, face.roll, 0] for n, face in smears]
+        return np.array(rows, np.float32).reshape(-1, len(COLUMNS))
 
     def _follow(self, number: int, picture: Picture, small: np.ndarray) -> None:
         looks = [(follower, follower.look(picture, small)) for follower in self._followers]
@@ -101,7 +103,7 @@ class BlockSearch:
             if follower.missed in (1, self._patience) or not before.holds(follower.face):
                 self._changes.mark_unsearched(before.box)
             if follower.missed == 1 and self._history:
-                smear = Smear(before, thumbnail(self._history[0][1]))
+                smear = Smear(before, self._thumbnails[number - 1])
                 self._smears.append((number + self._patience, smear))
         self._smears = [
             (last, smear)
@@ -122,6 +124,9 @@ class BlockSearch:
         if self._is_known(number, face):
             return False
         self._seen[number].append(face)
+        box, before = face.box, self._thumbnails.get(number - 1)
+        change = face_change(box, self._thumbnails[number], before)
+        self._rows.append([number, *box, face.score, face.roll, change])
         return True
 
     def _search(self, number: int, picture: Picture, whole: bool) -> None:
@@ -180,7 +185,7 @@ class BlockSearch:
             if confirmed is None:
                 refuted.append(face)
             elif self._record(number, confirmed):
-                self._adopt(confirmed, picture)
+                self._adopt(confirmed, number)
 
     def _is_candidate(self, face: Sighting) -> bool:
         return face.is_small or face.score >= min(CANDIDATE_SCORE, self._threshold * KEPT_SHARE)
@@ -200,13 +205,13 @@ class BlockSearch:
         plausible = closer and closer.score >= self._threshold * KEPT_SHARE
         return face if trusted and (plausible or face.score >= SURE - 0.1) else None
 
-    def _adopt(self, face: Sighting, seen_in: Picture) -> None:
+    def _adopt(self, face: Sighting, seen_in: int) -> None:
         least_score = self._threshold * KEPT_SHARE
         self._followers.append(Follower(self._looker, face, least_score))
         backwards = Follower(self._looker, face, least_score)
-        later, smear = thumbnail(seen_in), None
+        later, smear = self._thumbnails[seen_in], None
         for number, picture in self._history:
-            small = thumbnail(picture)
+            small = self._thumbnails[number]
             found = backwards.look(picture, small)
             if found and not self._record(number, found):
                 if backwards.surprise(found) < SAME_PLACE:
@@ -235,7 +240,7 @@ def _diagonals(faces: list[Sighting], turn: float) -> list[Sighting]:
 
 
 def search(video: Video, threshold: float, thorough: bool, frames: range) -> np.ndarray:
-    """Rows of (frame, box, score, roll). Some lie outside `frames`, and some are there twice."""
+    """Rows of COLUMNS. Some lie outside `frames`, and some are there twice."""
     length = video.index.frames_in(BLOCK_SECONDS)
     starts = range(frames.start // length * length, frames.stop, length)
     blocks = [range(max(s, frames.start), min(s + length, frames.stop)) for s in starts]
@@ -248,4 +253,5 @@ def search(video: Video, threshold: float, thorough: bool, frames: range) -> np.
 
     with ThreadPoolExecutor(workers) as pool:
         done = pool.map(run, blocks)
-        return np.concatenate([np.zeros((0, 7), np.float32), *progress(done, len(blocks), "block")])
+        no_rows = np.zeros((0, len(COLUMNS)), np.float32)
+        return np.concatenate([no_rows, *progress(done, len(blocks), "block")])
