@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from edit_scenes import make_edit_scene
 from hiding_scenes import make_hiding_scene
 from leaks import judge, passing
 from mixed_scenes import make_mixed_scene, posed_heads
@@ -71,6 +72,7 @@ def main() -> None:
     others.add_argument("--rooms", action="store_true", help="the scenes of room_scenes.py")
     others.add_argument("--hiding", action="store_true", help="the scenes of hiding_scenes.py")
     others.add_argument("--mixed", action="store_true", help="the scenes of mixed_scenes.py")
+    others.add_argument("--edits", action="store_true", help="the scenes of edit_scenes.py")
     given = parser.parse_args()
 
     frontal = [heads(clip, 12) for clip in sorted(given.data.glob("grid/*/1.*"))]
@@ -78,11 +80,14 @@ def main() -> None:
     if given.mixed:
         posed = [posed_heads(person) for person in sorted(given.data.glob("head-poses/*/"))]
         scenes = {seed: make_mixed_scene(seed, posed) for seed in seeds}
-    elif given.rooms or given.hiding:  # the London Set has the skin tones that GRID lacks
+    elif (
+        given.rooms or given.hiding or given.edits
+    ):  # the London Set has the skin tones that GRID lacks
         people = frontal + [
             heads(photo) for photo in sorted(given.data.glob("london/*/smiling.jpg"))
         ]
         make = make_room_scene if given.rooms else make_hiding_scene
+        make = make_edit_scene if given.edits else make
         scenes = {seed: make(seed, people) for seed in seeds}
     else:
         turning = [turning_heads(person) for person in sorted(given.data.glob("head-poses/*/"))]
