@@ -1,13 +1,14 @@
-"""Seeded scenes in which a pause puts one face where another was, so that no box need move."""
+"""Seeded scenes in which a pause, or a swing of the camera, puts one face where another was."""
 
 import numpy as np
 from meeting_scenes import LAST, Meeting
-from scenes import MIDDLE, Actor
+from scenes import MIDDLE, WIDTH, Actor
 
 KINDS = (
     "they change seats",
     "they change seats and sway",
     "one of them is replaced",
+    "the camera swings to the other",
 )
 MOST_SHIFT = 0.15  # face heights
 
@@ -37,4 +38,12 @@ def make_pause_scene(seed: int, casts: list[list[list[np.ndarray]]]) -> tuple[st
     ]
     if kind == "one of them is replaced":  # so they are never seen together
         people_in = [people_in[0][:1], people_in[1][1:]]
+    if kind == "the camera swings to the other":
+        way = rng.choice([-1, 1]) * rng.uniform(0.6, 1) * WIDTH
+        frames, swing = [0, when, when + int(rng.integers(6, 30)), LAST], np.array([0, 0, way, way])
+        starts = MIDDLE, MIDDLE - way + within(0.5)
+        people_in = [
+            [Actor(sprites[who], frames, (starts[who] + swing).tolist(), [heights[who]])]
+            for who in (0, 1)
+        ]
     return kind, Meeting([*people_in[0], *people_in[1]], subject=people_in[rng.integers(2)])

@@ -2,7 +2,8 @@
 
 python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--pauses] [--doll] [--mirror]
 
-Seeds 3000 to 3069 are for reporting, and 3070 to 3139 with a doll. Tune on others.
+Seeds 3000 to 3069 are for reporting, 3070 to 3139 with a doll, and 7000 to 7059 for pauses.
+Tune on others.
 """
 
 import argparse
