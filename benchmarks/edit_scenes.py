@@ -9,6 +9,7 @@ from scenes import FRAMES, HEIGHT, MIDDLE, WIDTH, Actor, Scene, in_picture
 
 LEAST_SHARE = 0.1  # of the picture: a fainter face does not count
 MOST_BLUR = 0.06  # face heights
+MOST_ZOOM = 3
 
 
 @dataclass
@@ -70,12 +71,9 @@ class Unfocused(Effect):
         return cv2.GaussianBlur(image, None, sigma) if sigma else image
 
 
-@dataclass
 class Zoomed(Effect):
-    most: float = 3
-
     def _matrix(self, number: int) -> np.ndarray:
-        zoom = self.most ** self.strength(number)
+        zoom = MOST_ZOOM ** self.strength(number)
         return cv2.getRotationMatrix2D((MIDDLE.real, MIDDLE.imag), 0, zoom)
 
     def stage(self, image: np.ndarray, number: int) -> np.ndarray:

@@ -69,10 +69,11 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=60)
     parser.add_argument("--scenes", type=int, default=20)
     others = parser.add_mutually_exclusive_group()
-    others.add_argument("--rooms", action="store_true", help="the scenes of room_scenes.py")
-    others.add_argument("--hiding", action="store_true", help="the scenes of hiding_scenes.py")
+    makers = {"--rooms": make_room_scene, "--hiding": make_hiding_scene, "--edits": make_edit_scene}
+    for flag, make in makers.items():
+        about = f"the scenes of {make.__module__}.py"
+        others.add_argument(flag, dest="make", action="store_const", const=make, help=about)
     others.add_argument("--mixed", action="store_true", help="the scenes of mixed_scenes.py")
-    others.add_argument("--edits", action="store_true", help="the scenes of edit_scenes.py")
     given = parser.parse_args()
 
     frontal = [heads(clip, 12) for clip in sorted(given.data.glob("grid/*/1.*"))]
@@ -80,15 +81,11 @@ def main() -> None:
     if given.mixed:
         posed = [posed_heads(person) for person in sorted(given.data.glob("head-poses/*/"))]
         scenes = {seed: make_mixed_scene(seed, posed) for seed in seeds}
-    elif (
-        given.rooms or given.hiding or given.edits
-    ):  # the London Set has the skin tones that GRID lacks
+    elif given.make:  # the London Set has the skin tones that GRID lacks
         people = frontal + [
             heads(photo) for photo in sorted(given.data.glob("london/*/smiling.jpg"))
         ]
-        make = make_room_scene if given.rooms else make_hiding_scene
-        make = make_edit_scene if given.edits else make
-        scenes = {seed: make(seed, people) for seed in seeds}
+        scenes = {seed: given.make(seed, people) for seed in seeds}
     else:
         turning = [turning_heads(person) for person in sorted(given.data.glob("head-poses/*/"))]
         scenes = {seed: make_scene(seed, frontal, turning) for seed in seeds}

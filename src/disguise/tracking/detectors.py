@@ -96,9 +96,10 @@ def sightings(video: Video, settings: Detection, frames: range) -> np.ndarray:
 def _in_whole_frames(
     video: Video, network: Network, numbers: list[int], stride: int
 ) -> Iterator[list[float]]:
-    earlier = [(number - 1) // stride * stride for number in numbers[:1] if number]
-    before = None
-    for number, picture in progress(video.pictures(earlier + numbers), len(earlier + numbers)):
+    read, before = numbers, None
+    if numbers and numbers[0] > 0:  # a part's first change counts from the look before it
+        read = [(numbers[0] - 1) // stride * stride, *numbers]
+    for number, picture in progress(video.pictures(read), len(read)):
         small = thumbnail(picture)
         if number >= numbers[0]:
             for face in network(picture.bgr()):

@@ -51,8 +51,7 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
     )
     least, slack, memory = map(index.frames_in, (CLEAR_SECONDS, SWAP_SECONDS, MEMORY_SECONDS))
     clear = pieces[seen.groupby("piece")["clear"].first()].to_numpy()
-    abrupt = _abrupt(seen, stride)
-    jolts = set(zip(seen["chain"][seen["jolt"]], seen["frame"][seen["jolt"]], strict=True))
+    abrupt, jolts = _keys(_abrupt(seen, stride)), _keys(seen[seen["jolt"]])
     for _, own in pieces.groupby("chain"):
         numbers, firsts, lasts = own.to_numpy().T.tolist()
         for chain, last, first in zip(numbers[1:], lasts[:-1], firsts[1:], strict=True):
@@ -67,11 +66,14 @@ def doubtful_joints(seen: pd.DataFrame, index: VideoIndex, stride: int) -> Itera
                 yield Joint(before, after, is_abrupt, is_jolt, earlier, later)
 
 
-def _abrupt(seen: pd.DataFrame, stride: int) -> set[tuple[int, int]]:
-    """The chain and frame of each face that comes after a gap, or far from the one before."""
+def _abrupt(seen: pd.DataFrame, stride: int) -> pd.DataFrame:
+    """The faces that come after a gap, or far from the one before."""
     boxes = seen[CORNERS].to_numpy(float)
     is_far = np.abs(np.diff(centres(boxes) @ [1, 1j])) > FAR * sizes(boxes[:-1]).mean(axis=1)
-    rows = seen[1:][is_far | (np.diff(seen["frame"]) > stride)]
+    return seen[1:][is_far | (np.diff(seen["frame"]) > stride)]
+
+
+def _keys(rows: pd.DataFrame) -> set[tuple[int, int]]:
     return set(zip(rows["chain"], rows["frame"], strict=True))
 
 
