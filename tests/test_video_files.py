@@ -179,3 +179,18 @@ def test_more_than_99999_frames_keep_their_order(tmp_path):
     assert np.allclose(copy.index.seconds[:-1], np.arange(frames) / 50)
     for number, picture in copy.pictures(range(99_998, frames)):
         assert round((picture.bgr().mean() - 40) / 25) == number % 7
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("structure", ["bframes=0", "bframes=2:b-pyramid=none", "bframes=5"])
+def test_a_sample_of_frames_equals_the_same_frames_of_a_whole_read(tmp_path, structure, threads):
+    options = {"g": "40", "x264-params": f"{structure}:b-adapt=0:scenecut=0"}
+    path = film(tmp_path / "in.mp4", Camera(options=options, frames=130))
+    video, rng = Video(path, quick_probe(path)), np.random.default_rng(0)
+    whole = dict(video.pictures())
+    assert not video.index.decoded
+    for count in (1, 2, 5, 20, 60, 120):
+        wanted = np.sort(rng.choice(len(whole), count, replace=False)).tolist()
+        sample = dict(video.pictures(wanted, threads))
+        assert list(sample) == wanted
+        assert all(np.array_equal(sample[n].bgr(), whole[n].bgr()) for n in wanted)

@@ -42,14 +42,16 @@ class Video:
         Pictures that need not be `writable` are views of the decoder's memory, which saves a copy.
         """
         reformatter = VideoReformatter()
+        asked = np.fromiter(range(len(self.index)) if numbers is None else numbers, int)
+        stamps = set(self.index.pts[asked].tolist())
         with open_video(self.path) as (container, stream):
             stream.codec_context.thread_count = thread_count or threads()
-            frames: Iterator[tuple[int, VideoFrame]] = enumerate(container.decode(stream))
+            frames = self._numbered(self._decoded(container, stream, stamps), 0)
             position = -1
             try:
-                for wanted in map(int, range(len(self.index)) if numbers is None else numbers):
+                for wanted in asked.tolist():
                     if self._key_before(wanted) > position + SEEK_GAIN:
-                        frames = self._seek(container, stream, wanted)
+                        frames = self._seek(container, stream, wanted, stamps)
                     for position, frame in frames:
                         if frame.is_corrupt and not self.index.decoded:
                             raise self._damaged("has a corrupt frame", position)
@@ -83,21 +85,37 @@ class Video:
         after = int(np.searchsorted(self.index.key_frames, number, side="right"))
         return int(self.index.key_frames[after - 1]) if after else 0
 
+    def _decoded(
+        self, container: InputContainer, stream: VideoStream, stamps: set[int]
+    ) -> Iterator[VideoFrame]:
+        """In a listed file a packet is a frame, so one that nothing needs can be passed over."""
+        for packet in container.demux(stream):
+            is_needed = self.index.decoded or packet.pts in stamps
+            stream.codec_context.skip_frame = "DEFAULT" if is_needed else "NONREF"
+            yield from stream.decode(packet)
+
+    def _numbered(
+        self, frames: Iterator[VideoFrame], first: int
+    ) -> Iterator[tuple[int, VideoFrame]]:
+        if self.index.decoded:
+            return enumerate(frames, first)
+        return ((int(self.index.pts.searchsorted(frame.pts or 0)), frame) for frame in frames)
+
     def _seek(
-        self, container: InputContainer, stream: VideoStream, wanted: int
+        self, container: InputContainer, stream: VideoStream, wanted: int, stamps: set[int]
     ) -> Iterator[tuple[int, VideoFrame]]:
         """Numbered frames from a key frame at or before `wanted`."""
         pts, key = self.index.pts, self._key_before(wanted)
         # Transport streams seek by estimate and may land late, so step back until one is early.
         while key > 0:
             container.seek(int(pts[key]), stream=stream)
-            frames = container.decode(stream)
+            frames = self._decoded(container, stream, stamps)
             first = next((frame for frame in frames if frame.key_frame), None)
             if first is not None and first.pts is not None and first.pts <= pts[wanted]:
                 number = int(np.searchsorted(pts, first.pts))
                 if pts[number] == first.pts:
                     yield number, first
-                    yield from enumerate(frames, number + 1)
+                    yield from self._numbered(frames, number + 1)
                     return
             key = self._key_before(key - 1)
         with open_video(self.path) as (rewound, rewound_stream):
