@@ -15,11 +15,14 @@ from edit_scenes import make_edit_scene
 from hiding_scenes import make_hiding_scene
 from leaks import judge, passing
 from mixed_scenes import make_mixed_scene, posed_heads
+from play_scenes import make_play_scene
+from recorder_scenes import make_recorder_scene
 from room_scenes import make_room_scene
 from running import new_study, snakemake, timed
 from scenes import FRAMES, Scene, heads, make_scene
 
 from disguise import paths
+from disguise.boxes import runs
 from disguise.methods.registry import METHODS as DISGUISES
 from disguise.methods.render import Renderer
 from disguise.video.decode import Video
@@ -27,6 +30,13 @@ from disguise.video.write import write_video
 
 # `solid` hides the same boxes, and draws nothing that the judge could take for the real face.
 METHODS = ["mesh", "solid"]
+MAKERS = {
+    "--rooms": make_room_scene,
+    "--hiding": make_hiding_scene,
+    "--edits": make_edit_scene,
+    "--recorders": make_recorder_scene,
+    "--play": make_play_scene,
+}
 PANS = (0, 30, 60, 90)
 FRAMES_A_PAN = 8
 # The judge compares pixels, so deface must keep the picture's size and encode as finely as we do.
@@ -61,6 +71,11 @@ def mesh_outcomes(study: Path, seed: int, scene: Scene) -> pd.DataFrame:
     return pd.DataFrame({"view": map(scene.view, range(FRAMES)), "told": told.fillna("no subject")})
 
 
+def listed(frames: list[int]) -> str:
+    stretches = (f"{first}-{last}" for first, last in runs(np.array(frames, int)))
+    return f"{len(frames)} frames {', '.join(stretches)}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -69,8 +84,7 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=60)
     parser.add_argument("--scenes", type=int, default=20)
     others = parser.add_mutually_exclusive_group()
-    makers = {"--rooms": make_room_scene, "--hiding": make_hiding_scene, "--edits": make_edit_scene}
-    for flag, make in makers.items():
+    for flag, make in MAKERS.items():
         about = f"the scenes of {make.__module__}.py"
         others.add_argument(flag, dest="make", action="store_const", const=make, help=about)
     others.add_argument("--mixed", action="store_true", help="the scenes of mixed_scenes.py")
@@ -114,10 +128,10 @@ def main() -> None:
             leaks, needless = judge(scene, source.path, study / output)
             rows.append({"kind": kind, "tool": tool, "leaks": len(leaks), "needless": needless})
             if leaks and tool in METHODS:
-                print(f"Seed {seed} ({kind}): {tool} is like the real face in frames {leaks}")
+                print(f"Seed {seed} ({kind}): {tool} is like the real face in {listed(leaks)}")
             if leaks and tool == "mesh":
                 real = passing(scene, source.path, mesh_renderer(study, seed), leaks)
-                print(f"  Real pixels pass in {len(real)} of them: {real}")
+                print(f"  Real pixels pass in {listed(real)}")
     table = pd.DataFrame(rows)
     print(f"Frames with an eye or a mouth like the original's, of {FRAMES} a scene:")
     print(table.pivot_table("leaks", "kind", "tool", "sum", margins=True).iloc[:, :-1].to_string())

@@ -91,6 +91,15 @@ class Actor:
             view[:] = np.minimum(view * (1 - total[..., 3:]) + total[..., :3], 255)
 
 
+def fidgeting(sprites: list[np.ndarray], height: float, rng: np.random.Generator) -> Actor:
+    """It moves by about its own height every half second, and rests about half of the time."""
+    keys = np.linspace(0, FRAMES - 1, 9).tolist()
+    steps = rng.normal(0, height, (len(keys), 2)) * (rng.random((len(keys), 1)) < 0.5)
+    inside = 60, (WIDTH - 60, HEIGHT - 60)
+    places = (rng.uniform(*inside) + steps.cumsum(axis=0)).clip(*inside) @ [1, 1j]
+    return Actor(sprites, keys, places.tolist(), [height], rng.normal(0, 15, len(keys)).tolist())
+
+
 @dataclass
 class Scene:
     actors: list[Actor]
@@ -112,9 +121,12 @@ class Scene:
                 actor.draw(image, number)
         return image
 
+    def quality(self) -> dict[str, str]:
+        return {"crf": "18"}
+
     def write(self, path: Path, seed: int) -> Path:
         with av.open(str(path), "w") as output:
-            options = {"preset": "veryfast", "crf": "18", "g": str(RATE)}
+            options = {"preset": "veryfast", "g": str(RATE)} | self.quality()
             stream = output.add_stream("libx264", Fraction(RATE), options)
             stream.width, stream.height = WIDTH, HEIGHT
             for image in self.images(seed):
