@@ -1,9 +1,12 @@
 """Where a picture shows something new. It runs on every frame, so it works on a small copy."""
 
+from functools import reduce
+
 import cv2
 import numpy as np
 
 from disguise.boxes import areas, grown, intersection, padded
+from disguise.tracking.flicker import relit
 from disguise.video.picture import Picture
 
 SHRINK = 4
@@ -54,11 +57,11 @@ def _darker(small: np.ndarray, level: int) -> np.ndarray:
     return cv2.compare(cv2.extractChannel(small, 0), level, cv2.CMP_LT)
 
 
-def _unexplained(new: np.ndarray, old: np.ndarray, reach: int) -> np.ndarray:
-    """How far each colour is from all that `old` has within `reach`: what no shift accounts for."""
+def _unexplained(new: np.ndarray, olds: list[np.ndarray], reach: int) -> np.ndarray:
+    """How far each colour is from all in `olds` within `reach`: what no shift accounts for."""
     near = _square(2 * reach + 1)
-    above, below = cv2.subtract(new, cv2.dilate(old, near)), cv2.subtract(cv2.erode(old, near), new)
-    return cv2.max(above, below)
+    most, least = cv2.dilate(reduce(cv2.max, olds), near), cv2.erode(reduce(cv2.min, olds), near)
+    return cv2.max(cv2.subtract(new, most), cv2.subtract(least, new))
 
 
 def _solid(mask: np.ndarray, side: int) -> np.ndarray:
@@ -102,11 +105,12 @@ class Changes:
 
     def sudden(self) -> np.ndarray:
         """What appeared in this very frame, and may be gone in the next. Call once a frame."""
-        difference = cv2.absdiff(self._current, self._previous)
+        olds = [self._previous, *relit(self._previous, self._current)]
+        difference = reduce(cv2.min, (cv2.absdiff(self._current, old) for old in olds))
         clear, faint = _beyond(difference, self._level), self._faint_in_gloom(difference)
         # Amid movement most differences are shifts; where all was still, any difference is news.
         self._woken = self._clear.broken_by(clear) | self._faint.broken_by(clear | faint)
-        unexplained = _unexplained(self._current, self._previous, 3)
+        unexplained = _unexplained(self._current, olds, 3)
         return _solid(self._woken | _beyond(unexplained, self._level), 4)
 
     def arrivals(self) -> np.ndarray:
@@ -115,7 +119,8 @@ class Changes:
 
     def gradual(self, turn: int) -> np.ndarray:
         """What has changed since it was last searched at this turn."""
-        difference = _unexplained(self._current, self._searched[turn], 1)
+        old = self._searched[turn]
+        difference = _unexplained(self._current, [old, *relit(old, self._current)], 1)
         return _solid(_beyond(difference, self._level) | self._faint_in_gloom(difference), 3)
 
     def shadows(self, mask: np.ndarray | None = None) -> np.ndarray:
