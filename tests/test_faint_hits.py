@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from footage import room
 from support import write_clip
 
 from disguise.tracking.looking import WIDE, Looker, Sighting
@@ -40,3 +41,12 @@ def test_refuting_a_hit_of_the_wrong_size_does_not_refute_one_of_the_right_size(
     )
     rows = BlockSearch(video, looker, 0.35, thorough=False).run(range(1))
     assert rows[:, 1:5].tolist() == [clear.box.tolist()]
+
+
+def test_a_still_face_that_only_the_search_can_see_is_kept_in_every_frame(tmp_path):
+    images = [room(np.random.default_rng(0), 720, 720)[::3, ::3].copy()] * 30
+    video = Video.open(write_clip(tmp_path / "a.mp4", images, 60))
+    clear = Sighting(120 + 120j, 60, 80, 0, 0.8)
+    looker = SimpleNamespace(within=lambda *_: [clear], around=lambda *_: None)
+    rows = BlockSearch(video, looker, 0.35, thorough=False).run(range(30))
+    assert rows[:, 0].tolist() == list(range(30))

@@ -96,6 +96,11 @@ def models_for(*roles):
     return [ancient(paths.MODEL_RECEIPT.format(model=name)) for name in model_names(*roles)]
 
 
+def search_models(detector):
+    """Following faces also takes the mesh network, as a second judge."""
+    return models_for(detector, *(["mesh"] if detector == "centerface" else []))
+
+
 def annotation_digest(wildcards):
     return annotation_content(wildcards.session)
 

@@ -13,7 +13,7 @@ rule detect:
 
 rule detect_faces:
     input:
-        models_for(SETTINGS.detection.detector),
+        search_models(DETECTOR),
         video=source_video,
         index_file=paths.INDEX,
         parts=parts_of(DETECTIONS_PART),
@@ -27,7 +27,7 @@ rule detect_faces:
     resources:
         **needs(1500, DETECTION_MINUTES, gpu_for=DETECTOR),
     params:
-        version=11,
+        version=12,
         part=part_name,
         settings=SETTINGS.detection.model_dump_json(),
     shell:

@@ -115,7 +115,7 @@ rule embed_folder:
 
 rule try_detector:
     input:
-        lambda wildcards: models_for(wildcards.detector),
+        lambda wildcards: search_models(wildcards.detector),
         video=lambda wildcards: str(sample_session(wildcards).video),
         index_file=lambda wildcards: paths.INDEX.format(session=sample_session(wildcards).name),
     output:
@@ -128,7 +128,7 @@ rule try_detector:
     resources:
         **needs(3000, minutes=TRIAL_MINUTES, gpu_for=tried_detector),
     params:
-        version=1,
+        version=2,
         detection=tried_detection,
         chains=SETTINGS.chains.model_dump_json(),
         limit=EVALUATION.detector_frames,

@@ -9,6 +9,7 @@ import numpy as np
 from disguise.boxes import padded
 from disguise.tracking.changes import cells
 from disguise.tracking.looking import CLOSE, WIDE, Looker, Sighting
+from disguise.tracking.witness import Witness
 from disguise.video.picture import Picture
 
 SURE = 0.6
@@ -27,11 +28,14 @@ def best_roll(looker: Looker, picture: Picture, face: Sighting) -> Sighting:
 
 
 class Follower:
-    def __init__(self, looker: Looker, face: Sighting, least_score: float) -> None:
+    def __init__(
+        self, looker: Looker, witness: Witness, face: Sighting, small: np.ndarray, least: float
+    ) -> None:
+        """`small` is the thumbnail in which the face was seen, and `least` a score."""
         self.face, self.missed = face, 0
-        self._looker, self._least_score = looker, least_score
+        self._looker, self._witness, self._least_score = looker, witness, least
         self._velocity = 0j
-        self._patch = np.zeros(0, np.uint8)
+        self._patch = self._under_face(small).copy()
         self._doubtful = 0
 
     def look(self, picture: Picture, small: np.ndarray) -> Sighting | None:
@@ -99,7 +103,7 @@ class Follower:
             if found and found.score >= np.clip(self.face.score - 0.15, self._least_score, SURE):
                 break
         if found is None or found.score < self._least_score:
-            return None
+            return self._witness(picture, expected)
         self._doubtful = self._doubtful + 1 if found.score < SURE else 0
         if self._doubtful % (4 * RETRY_EVERY) == RETRY_EVERY:
             found = best_roll(self._looker, picture, found)

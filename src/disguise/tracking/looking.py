@@ -38,6 +38,7 @@ class Sighting:
     height: float
     roll: float
     score: float
+    vouched: bool = False  # by the witness alone
 
     @property
     def size(self) -> float:
@@ -62,7 +63,8 @@ class Sighting:
 
     def holds(self, other: "Sighting") -> bool:
         """Whether `other` is this face again, or a part of it."""
-        near = abs(other.centre - self.centre) < 0.35 * self.size
+        # The witness can take a nose for a mouth, and so find a face again half a face away.
+        near = abs(other.centre - self.centre) < (0.7 if other.vouched else 0.35) * self.size
         return near and other.size < MAX_SIZE_RATIO * self.size
 
 

@@ -10,6 +10,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -17,14 +18,16 @@ from disguise.boxes import grown, padded
 from disguise.models.centerface import CenterFace
 from disguise.runtime import progress, threads
 from disguise.tracking.changes import Changes, cells, face_change, regions, thumbnail
+from disguise.tracking.confirming import KEPT_SHARE, Confirmer, Hit
 from disguise.tracking.detectors import BLOCK_SECONDS, COLUMNS
-from disguise.tracking.following import SURE, Follower, best_roll
-from disguise.tracking.looking import CANDIDATE_SCORE, SHADOW_GAIN, Looker, Sighting
+from disguise.tracking.following import SURE, Follower
+from disguise.tracking.looking import SHADOW_GAIN, Looker, Sighting
 from disguise.tracking.smears import Smear
+from disguise.tracking.witness import Witness
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
 
-FAINT_SCORE = 0.09  # worth a closer look in a small face, which the network sees worse
+FAINT_SCORE = 0.09  # a hit that is worth a second judge, or in a small face a closer look
 TICK_SECONDS = 0.1
 HISTORY_SECONDS = 0.8  # longer than a round of ticks
 HISTORY_PIXELS = 130_000_000
@@ -37,8 +40,6 @@ CLOSE_CONTEXT = 16
 VIEWS = ((4, 96), (1, CLOSE_CONTEXT))
 DIAGONAL_SHADOW = 40  # pixels: a smaller patch holds no face that shows at half size
 SAME_PLACE = 0.3  # face sizes
-KEPT_SHARE = 0.6  # of the threshold, for a face that is already known
-CONFIRMED = 0.1  # above the threshold, for a face that only a closer look shows
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,9 @@ class View:
 
 class BlockSearch:
     def __init__(self, video: Video, looker: Looker, threshold: float, thorough: bool) -> None:
-        self._video, self._looker = video, looker
+        self._video, self._looker, self._witness = video, looker, Witness()
         self._threshold, self._thorough = threshold, thorough
+        self._confirmer = Confirmer(looker, self._witness, threshold)
         index = video.index
         self._tick, self._patience = map(index.frames_in, (TICK_SECONDS, PATIENCE_SECONDS))
         self._whole = np.array([0, 0, index.width, index.height])
@@ -163,53 +165,28 @@ class BlockSearch:
     def _search_in(
         self, number: int, picture: Picture, mask: np.ndarray | None, turns: Iterable[int]
     ) -> None:
-        candidates = []
+        hits: list[Hit] = []
         for view in self._views(mask):
             wider = grown(view.box, view.context)
             for turn in turns:
                 angle = turn + view.slant
                 found = self._looker.within(picture, wider, view.shrink, angle, view.gain)
-                found = [face for face in found if self._is_candidate(face)]
-                candidates += [(face, angle == 0 and view.gain == 1) for face in found]
+                hits += [Hit(face, angle == 0 and view.gain == 1) for face in found]
                 if turns is TURNS:  # there may be no second chance
-                    candidates += [(guess, False) for guess in _diagonals(found, angle)]
+                    hits += map(Hit, _diagonals(filter(self._confirmer.is_candidate, found), angle))
                 if view.shrink == view.gain == 1:
                     self._changes.mark_searched(view.box, turn)
-        refuted: list[Sighting] = []
-        for face, upright in sorted(candidates, key=lambda candidate: -candidate[0].score):
-            trusted = upright and face.score >= self._threshold
-            tried = any(_same_guess(other, face) for other in refuted)
-            if self._is_known(number, face) or (tried and not trusted):
-                continue
-            confirmed = self._confirmed(picture, face, trusted)
-            if confirmed is None:
-                refuted.append(face)
-            elif self._record(number, confirmed):
-                self._adopt(confirmed, number)
-
-    def _is_candidate(self, face: Sighting) -> bool:
-        return face.is_small or face.score >= min(CANDIDATE_SCORE, self._threshold * KEPT_SHARE)
-
-    def _confirmed(self, picture: Picture, face: Sighting, trusted: bool) -> Sighting | None:
-        closer = self._looker.around(picture, face)
-        if closer and face.is_small and closer.score < self._threshold:
-            # A faint hit misjudges the size and the roll, which the first look has now corrected.
-            again = self._looker.around(picture, closer)
-            if again and again.score > closer.score:
-                closer = again
-        if closer and closer.score >= self._threshold:
-            closer = self._looker.around(picture, closer) or closer
-            if closer.score >= self._threshold + (0 if trusted else CONFIRMED):
-                return best_roll(self._looker, picture, closer)
-        # What a plain search of the frame would report stays, unless a closer look shows nothing.
-        plausible = closer and closer.score >= self._threshold * KEPT_SHARE
-        return face if trusted and (plausible or face.score >= SURE - 0.1) else None
+        for face in self._confirmer.faces(picture, hits, partial(self._is_known, number)):
+            if self._record(number, face):
+                self._adopt(face, number)
 
     def _adopt(self, face: Sighting, seen_in: int) -> None:
-        least_score = self._threshold * KEPT_SHARE
-        self._followers.append(Follower(self._looker, face, least_score))
-        backwards = Follower(self._looker, face, least_score)
         later, smear = self._thumbnails[seen_in], None
+        forwards, backwards = (
+            Follower(self._looker, self._witness, face, later, self._threshold * KEPT_SHARE)
+            for _ in range(2)
+        )
+        self._followers.append(forwards)
         for number, picture in self._history:
             small = self._thumbnails[number]
             found = backwards.look(picture, small)
@@ -227,13 +204,7 @@ class BlockSearch:
                 break
 
 
-def _same_guess(refuted: Sighting, face: Sighting) -> bool:
-    """Whether a closer look at `face` would show the network the same crop again."""
-    alike = abs(refuted.roll - face.roll) < 0.7 and 0.87 < face.size / refuted.size < 1.15
-    return alike and refuted.holds(face)
-
-
-def _diagonals(faces: list[Sighting], turn: float) -> list[Sighting]:
+def _diagonals(faces: Iterable[Sighting], turn: float) -> list[Sighting]:
     """Half way between two turns the network barely sees a face, and misjudges its roll."""
     rolls = [(turn + side) * np.pi / 2 for side in (-0.5, 0.5)]
     return [replace(face, roll=roll) for face in faces for roll in rolls]

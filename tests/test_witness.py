@@ -1,0 +1,73 @@
+"""The mesh network keeps a face that the detector doubts, and vouches for nothing else."""
+
+import numpy as np
+import pytest
+from footage import room
+from play_scenes import WORN
+from scenes import Actor, heads
+from support import CARPHONE, SHARED, clip, needs_shared, write_clip
+
+from disguise.boxes import CORNERS, iou
+from disguise.models.centerface import CenterFace
+from disguise.settings import Detection
+from disguise.tracking.detectors import detect
+from disguise.tracking.looking import Sighting
+from disguise.tracking.witness import Witness
+from disguise.video.decode import Video
+from disguise.video.picture import Picture
+
+FRAMES = 20
+
+
+def walking(path, sprites, height, roll=0):
+    actor = Actor(sprites, [0, FRAMES - 1], [70 + 80j, 150 + 90j], [height], [roll])
+    images = np.full((FRAMES, 160, 224, 3), (170, 185, 195), np.uint8)
+    for number, image in enumerate(images):
+        actor.draw(image, number)
+    return Video.open(write_clip(path, images, 60))
+
+
+@pytest.fixture
+def doubt(monkeypatch):
+    """Call it, and the detector gives no face more than a faint score."""
+    network = CenterFace.__call__
+
+    def doubting(self, image):
+        found = network(self, image)
+        found[:, 4] *= 0.22
+        return found
+
+    return lambda: monkeypatch.setattr(CenterFace, "__call__", doubting)
+
+
+@pytest.mark.parametrize("roll", [0, 90, 200])
+def test_a_doubted_face_gets_about_the_detectors_box_in_every_frame(tmp_path, doubt, roll):
+    video = walking(tmp_path / "a.mp4", heads(clip(CARPHONE), 1), 70, roll)
+    plain = detect(video, Detection())
+    doubt()
+    vouched = detect(video, Detection())
+    assert vouched["frame"].tolist() == list(range(FRAMES))
+    assert iou(vouched[CORNERS].to_numpy(), plain[CORNERS].to_numpy()).min() > 0.7
+    assert np.cos(vouched["roll"].to_numpy() - plain["roll"].to_numpy()).min() > 0.95
+
+
+def test_a_high_threshold_is_not_overruled(tmp_path, doubt):
+    doubt()
+    video = walking(tmp_path / "a.mp4", heads(clip(CARPHONE), 1), 70)
+    assert detect(video, Detection(threshold=0.6)).empty
+
+
+def test_nothing_in_an_empty_room_is_vouched_for():
+    rng, witness = np.random.default_rng(0), Witness()
+    picture = Picture.from_bgr(room(rng))
+    for x, y, size, roll in rng.uniform((0, 0, 20, -3), (1280, 720, 200, 3), (300, 4)):
+        assert witness(picture, Sighting(complex(x, y), 0.75 * size, size, roll, 0.2)) is None
+
+
+@needs_shared
+def test_a_small_face_in_a_hood_is_found(tmp_path):
+    sprites = heads(SHARED / "london/039/smiling.jpg")
+    paint, _ = WORN["a hood"]
+    paint(sprites[0], [50, 75, 180])
+    found = detect(walking(tmp_path / "a.mp4", sprites, 42), Detection())
+    assert found["frame"].tolist() == list(range(FRAMES))
