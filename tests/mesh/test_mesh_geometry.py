@@ -184,3 +184,15 @@ def test_a_lock_of_hair_at_the_rim_does_not_streak_the_forehead():
     image, _ = edge.blended(np.full(patch.shape, 200, np.float32), patch, skin)
     assert image[10, 120].max() < 60, "no seam where the lock meets the wipe"
     assert image[24, 120].min() > 125
+
+
+@pytest.mark.parametrize("strip", [0.5, 1, 1.5, 2])
+def test_a_strip_of_skin_under_the_hairline_leaves_no_bright_line(strip):
+    skin, reach = np.full(3, 200.0), np.full(RAYS, 60.0)
+    distances = np.hypot(*(np.indices((160, 160)) - 80))
+    patch = np.dstack([np.interp(distances, [60 + strip, 62 + strip], [200, 20])] * 3)
+    pose = np.eye(3, 4) * 110
+    edge = Edge(np.array([80.0, 80.0]), reach, reach - 4, pose)
+    image, alpha = edge.blended(np.full(patch.shape, 200, "f4"), patch.astype(np.uint8), skin)
+    downwards = (image[..., 0] * alpha + patch[..., 0] * (1 - alpha))[:80, 80]
+    assert (np.maximum.accumulate(downwards) - downwards).max() < 8

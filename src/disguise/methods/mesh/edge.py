@@ -15,6 +15,7 @@ from disguise.methods.mesh.rays import Rays, around_the_rim, facing
 FEATHER, FOREHEAD_FEATHER = 0.04, 0.16  # face widths
 SHADING_DEPTH = 0.12  # face widths over which the rim takes on the skin beyond it
 STREAK_DEPTH = 0.05  # face widths over which a lock of hair fades into its neighbours
+HAIRLINE = 1.5  # pixels that the wipe reaches further upwards
 SKIN_HUE, SKIN_LEVEL = 0.25, 0.7  # in logs: a colour this near the drawn skin's is skin too
 
 
@@ -41,16 +42,21 @@ class Edge:
         feather = width * (FEATHER + (FOREHEAD_FEATHER - FEATHER) * facing(up) ** 3)
         opacity = ((rays.spread(self.own) - rays.distance) / rays.spread(feather)).clip(0, 1)
         opacity *= opacity * (3 - 2 * opacity)
-        inside = (rays.spread(self.wiped + 2) - rays.distance).clip(min=0)
+        # Just under a hairline, real skin that is lighter than the sample would show as a line.
+        inside = (rays.spread(self.wiped + 2 + HAIRLINE * facing(up)) - rays.distance).clip(min=0)
         alpha = 1 - (1 - opacity) * (1 - (inside / 2).clip(max=1))
-        backdrop = _backdrop(rays, beyond, facing(up), inside / width)
+        backdrop = _backdrop(rays, beyond, rim, facing(up), inside / width)
         return cv2.blendLinear(character, backdrop, opacity, alpha - opacity), alpha
 
 
-def _backdrop(rays: Rays, beyond: np.ndarray, upward: np.ndarray, depth: np.ndarray) -> np.ndarray:
+def _backdrop(
+    rays: Rays, beyond: np.ndarray, rim: np.ndarray, upward: np.ndarray, depth: np.ndarray
+) -> np.ndarray:
     """Colours carried inwards. They spread sideways on the forehead, or hair would streak it."""
     sharp = around_the_rim(beyond, 0.7)
-    soft = sharp + (around_the_rim(beyond, 5) - sharp) * upward[:, None] ** 2
+    # Half of it is the drawn skin, or the hair's shadow would lie as a band across the forehead.
+    spread = (around_the_rim(beyond, 5) + rim) / 2
+    soft = sharp + (spread - sharp) * upward[:, None] ** 2
     nearness = cv2.exp(depth / -STREAK_DEPTH)
     return cv2.blendLinear(rays.spread(sharp), rays.spread(soft), nearness, 1 - nearness)
 
