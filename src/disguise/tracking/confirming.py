@@ -50,8 +50,9 @@ class Confirmer:
             if again and again.score > closer.score:
                 closer = again
         if closer and closer.score >= self._threshold:
+            needed = self._threshold + (0 if trusted or closer.score >= SURE else CONFIRMED)
             closer = self._looker.around(picture, closer) or closer
-            if closer.score >= self._threshold + (0 if trusted else CONFIRMED):
+            if closer.score >= needed:
                 return best_roll(self._looker, picture, closer)
         # What a plain search of the frame would report stays, unless a closer look shows nothing.
         plausible = closer and closer.score >= self._threshold * KEPT_SHARE

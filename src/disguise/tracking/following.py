@@ -16,6 +16,7 @@ SURE = 0.6
 UNCHANGED = 0.09  # of the face's contrast: about a fiftieth of its width in movement
 EAGER_RETRIES = 2
 RETRY_EVERY = 4
+SCORE_NOISE = 0.15  # between two crops of one face
 CLOSER_LOOKS = 2  # each crop is as large as the part that the last one showed
 
 
@@ -85,7 +86,8 @@ class Follower:
             return face
         for _ in range(CLOSER_LOOKS):
             again = self._looker.around(picture, face)
-            if again is None or again.score < min(face.score, SURE) or again.area <= face.area:
+            least = max(self._least_score, min(face.score, SURE) - SCORE_NOISE)
+            if again is None or again.score < least or again.area <= face.area:
                 break
             face = again
         return face
@@ -100,7 +102,9 @@ class Follower:
             # A wider look may show a neighbour, so it must be clearly the better.
             if other and (found is None or other.score > found.score + 0.1):
                 found = other
-            if found and found.score >= np.clip(self.face.score - 0.15, self._least_score, SURE):
+            if found and found.score >= np.clip(
+                self.face.score - SCORE_NOISE, self._least_score, SURE
+            ):
                 break
         if found is None or found.score < self._least_score:
             return self._witness(picture, expected)
