@@ -145,6 +145,12 @@ def test_a_picture_past_the_limit_is_refused(tmp_path):
         Video.open(tmp_path / "wide.mkv")
 
 
+@pytest.mark.parametrize("aspect", [Fraction(9), Fraction(1, 5)])
+def test_pixels_of_an_absurd_shape_are_refused(tmp_path, aspect):
+    with pytest.raises(DisguiseError, match="the limit is 4 to 1"):
+        quick_probe(film(tmp_path / "in.mp4", Camera(pixel_aspect=aspect)))
+
+
 @pytest.mark.parametrize("read", [probe, read_through])
 @pytest.mark.parametrize("key", [1, -1])
 def test_a_corrupt_frame_is_refused_with_its_time(tmp_path, read, key):

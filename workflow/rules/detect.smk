@@ -62,7 +62,7 @@ rule link_chains:
     resources:
         **needs(1500, minutes_an_hour=25),
     params:
-        version=9,
+        version=10,
         settings=SETTINGS.chains.model_dump_json(),
         detector=SETTINGS.detection.detector,
     shell:
@@ -90,7 +90,7 @@ rule propose_subject:
     resources:
         **needs(1500),
     params:
-        version=1,
+        version=2,
         reference=reference_path,
         reference_content=reference_digest,
         detection=SETTINGS.detection.model_dump_json(),

@@ -62,7 +62,7 @@ rule features:
     resources:
         **needs(FEATURES_MB, FEATURES_MINUTES, gpu_for=DETECTOR),
     params:
-        version=1,
+        version=2,
         part=part_name,
         content=external_digest,
         reference=reference_path,
@@ -101,7 +101,7 @@ rule embed_folder:
     resources:
         **needs(2 * FEATURES_MB, minutes=120, gpu_for=DETECTOR),
     params:
-        version=1,
+        version=2,
         folder=lambda wildcards: argument(named_folder(wildcards)),
         content=lambda wildcards: content_digest(named_folder(wildcards)),
         detection=SETTINGS.detection.model_dump_json(),

@@ -1,7 +1,7 @@
 """One pass over one video, which takes all that any table needs from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import cv2
@@ -15,8 +15,8 @@ from disguise.evaluation.embedding import Embedder
 from disguise.evaluation.observer import MARGIN, Observation, Observer
 from disguise.evaluation.sampling import apart_from_best
 from disguise.methods.base import Face
-from disguise.models.crops import box_matrix
 from disguise.runtime import progress
+from disguise.tracking.appearance import thumbnail_of
 from disguise.video.decode import Video
 from disguise.video.index import VideoIndex
 
@@ -44,7 +44,8 @@ def open_external(path: Path, source: VideoIndex) -> Video:
             f"{path} has {found}, but its session has {wanted}, so the subject's boxes would not "
             "fit it. Make it again without scaling, trimming or changing the frame rate."
         )
-    return video
+    # Many tools drop the shape of the pixels, and both videos must be measured alike.
+    return Video(path, replace(video.index, pixel_aspect=source.pixel_aspect))
 
 
 def actions(render_table: Path | None, frames: pd.Series) -> pd.Series:
@@ -86,8 +87,7 @@ def measure(
             chip = embedder.cut(picture, face.box, face.roll)
             clarity = _sharpness(chip) * observations[-1].frontal ** FRONTAL_POWER
             if row.contest not in winners or clarity > winners[row.contest].clarity:
-                matrix = box_matrix(face.box, 0, MARGIN, THUMBNAIL_SIDE)
-                thumbnail = picture.warp(matrix, THUMBNAIL_SIDE)
+                thumbnail = thumbnail_of(picture, face.box, MARGIN, THUMBNAIL_SIDE)
                 winners[row.contest] = Candidate(clarity, row.Index, chip, thumbnail)
     for winner in winners.values():
         embedder.add_chip("best", winner.chip)

@@ -15,6 +15,7 @@ from disguise.models.face_mesh import FaceMesh
 from disguise.models.iris import Iris
 from disguise.tracking.detectors import Network
 from disguise.video.picture import Picture
+from disguise.video.stretch import displayed_face
 
 MARGIN = 1.7
 MAX_SIDE = 680
@@ -51,6 +52,7 @@ class Observer:
     def __call__(
         self, picture: Picture, box: np.ndarray, roll: float, learn: bool = True
     ) -> Observation:
+        picture, box, roll = displayed_face(picture, box, roll)
         # The gaze and expression methods count in pixels, so the crop keeps the video's scale.
         length = MARGIN * sizes(box).max()
         side = int(np.clip(round(length), 16, MAX_SIDE))

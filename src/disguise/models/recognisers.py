@@ -12,6 +12,7 @@ from disguise.models.crops import box_matrix
 from disguise.models.dlib_resnet import ResNet
 from disguise.models.store import paper_library, weights
 from disguise.video.picture import Picture
+from disguise.video.stretch import displayed_face
 
 CHIP_SIDE = 150
 CONTEXT_SIDE = 256
@@ -25,6 +26,7 @@ class ChipCutter:
 
     def __call__(self, picture: Picture, box: np.ndarray, roll: float = 0) -> np.ndarray:
         """A 150-pixel BGR chip."""
+        picture, box, roll = displayed_face(picture, box, roll)
         context = picture.warp(box_matrix(box, roll, 2, CONTEXT_SIDE), CONTEXT_SIDE)
         # dlib's boxes are square and start at the brows; ours start at the hairline.
         points = self._points(context[..., ::-1].copy(), dlib.rectangle(74, 84, 182, 192))

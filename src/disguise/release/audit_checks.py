@@ -1,6 +1,6 @@
 """The audit's checks that see every frame of the original and of the encoded output."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -15,6 +15,7 @@ from disguise.tracking.detectors import DETECTORS, least_score
 from disguise.tracking.looking import Looker
 from disguise.video.index import VideoIndex
 from disguise.video.picture import Picture
+from disguise.video.stretch import displayed, stretch_of
 
 INNER = -0.18  # the corners of a box hold background, which a swap leaves as it is
 MIN_CONTRAST = 1.5  # grey levels; a flatter patch shows nothing
@@ -86,13 +87,14 @@ class SecondOpinion:
         entry = DETECTORS[detector.detector]
         self._looker = Looker((entry.load_for_audit or entry.load)(FAINT * self._threshold))
         self._pace, self._last = Pace.of(index), len(index) - 1
-        self._whole = np.array([0, 0, index.width, index.height])
+        self._stretch = np.tile(stretch_of(index), 2)
+        self._whole = (self._stretch * [0, 0, index.width, index.height]).round().astype(int)
         self._watched: list[Place] = []
 
     def look(self, number: int, output: Picture, known: list[Face]) -> list[Hit]:
         """Frames come in order, from the first of a block."""
-        accounted = np.array([cover_extent(face) for face in known]).reshape(-1, 4)
-        hits: list[Hit] = []
+        accounted = np.reshape([cover_extent(face) for face in known], (-1, 4)) * self._stretch
+        output, hits = displayed(output), list[Hit]()
         places = self._places(number, thumbnail(output), accounted)
         for place, turn, gain in places:
             for face in self._looker.within(output, place, 1, TURNS[turn], gain):
@@ -103,7 +105,7 @@ class SecondOpinion:
                 if not (intersection(others, inside) >= EXPLAINED * areas(inside)).any():
                     hits.append(Hit(number, face.box, face.score))
                     self._watched.append((padded(face.box, 0.7), turn, gain))
-        return hits
+        return [replace(hit, box=hit.box / self._stretch) for hit in hits]
 
     def _places(self, number: int, small: np.ndarray, accounted: np.ndarray) -> list[Place]:
         if number % self._pace.block == 0:

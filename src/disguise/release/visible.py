@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 import pandas as pd
 
-from disguise.boxes import CORNERS, padded, squared
+from disguise.boxes import CORNERS
 from disguise.files import atomic
+from disguise.tracking.appearance import thumbnail_of
 from disguise.video.container import clock
 from disguise.video.decode import Video
 
@@ -27,17 +28,16 @@ def sightings(shown: pd.DataFrame, video: Video) -> pd.DataFrame:
 def write_sheet(seen: pd.DataFrame, video: Video, path: Path) -> None:
     rows = -(-len(seen) // ACROSS)
     sheet = np.zeros((rows * (TILE + CAPTION), min(len(seen), ACROSS) * TILE, 3), np.uint8)
-    boxes, frames = squared(padded(seen[CORNERS].to_numpy(float), 0.2)), seen["frame"].to_numpy()
+    boxes, frames = seen[CORNERS].to_numpy(float), seen["frame"].to_numpy()
     seconds = video.index.seconds - video.index.seconds[0]
     by_frame = groupby(range(len(seen)), frames.__getitem__)
     for (frame, picture), (_, tiles) in zip(
         video.pictures(np.unique(frames)), by_frame, strict=True
     ):
         for tile in tiles:
-            x1, y1, x2, _ = boxes[tile]
-            matrix = np.array([[1, 0, -x1], [0, 1, -y1]]) * TILE / (x2 - x1)
             top, left = tile // ACROSS * (TILE + CAPTION), tile % ACROSS * TILE
-            sheet[top : top + TILE, left : left + TILE] = picture.warp(matrix, TILE)
+            face = thumbnail_of(picture, boxes[tile], 1.4, TILE)
+            sheet[top : top + TILE, left : left + TILE] = face
             place, font = (left + 2, top + TILE + 12), cv2.FONT_HERSHEY_SIMPLEX
             cv2.putText(sheet, clock(seconds[frame]), place, font, 0.4, (255,) * 3, 1, cv2.LINE_AA)
     with atomic(path) as scratch:

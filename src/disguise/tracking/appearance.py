@@ -12,6 +12,8 @@ from disguise.models.crops import box_matrix
 from disguise.runtime import progress
 from disguise.tracking.chains import spans
 from disguise.video.decode import Video
+from disguise.video.picture import Picture
+from disguise.video.stretch import displayed_face
 
 THUMBNAIL_SIDE = 96
 MAX_SAMPLES = 3
@@ -35,6 +37,12 @@ class Appearance:
     def load(cls, path: Path) -> "Appearance":
         with np.load(path) as stored:
             return cls(**stored)
+
+
+def thumbnail_of(picture: Picture, box: np.ndarray, margin: float, side: int) -> np.ndarray:
+    """For a person to look at: as displayed, and not levelled."""
+    picture, box, _ = displayed_face(picture, box, 0)
+    return picture.warp(box_matrix(box, 0, margin, side), side)
 
 
 def embeddings_of(video: Video, faces: pd.DataFrame) -> np.ndarray:
@@ -63,9 +71,7 @@ def describe(video: Video, chains: pd.DataFrame, same_person: float) -> Appearan
         for _, face in samples.get_group(number).iterrows():
             box, chain = face[CORNERS].to_numpy(float), face["chain"]
             embeddings[chain] += recognise([cut(picture, box, face["roll"])])[0]
-            thumbnails[chain] = picture.warp(
-                box_matrix(box, 0, 1.4, THUMBNAIL_SIDE), THUMBNAIL_SIDE
-            )
+            thumbnails[chain] = thumbnail_of(picture, box, 1.4, THUMBNAIL_SIDE)
     embeddings = unit(embeddings)
     groups = group_chains(embeddings, extents, same_person)
     means = np.zeros_like(embeddings)

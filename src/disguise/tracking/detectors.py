@@ -14,6 +14,7 @@ from disguise.settings import Detection
 from disguise.tracking.changes import face_change, thumbnail
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
+from disguise.video.stretch import DisplayedVideo, stretch_of, stretched
 
 COLUMNS = ["frame", *CORNERS, "score", "roll", "change"]  # see `changes.face_change`
 BLOCK_SECONDS = 8  # a detector that follows faces starts afresh this often
@@ -83,6 +84,12 @@ def detect(video: Video, settings: Detection, frames: range | None = None) -> pd
 
 def sightings(video: Video, settings: Detection, frames: range) -> np.ndarray:
     """Rows of COLUMNS. Strides and blocks count from frame 0, whatever the range."""
+    rows = _in_square_pixels(DisplayedVideo(video), settings, frames)
+    rows[:, 1:5], rows[:, 6] = stretched(rows[:, 1:5], rows[:, 6], 1 / stretch_of(video.index))
+    return rows
+
+
+def _in_square_pixels(video: Video, settings: Detection, frames: range) -> np.ndarray:
     detector, last = DETECTORS[settings.detector], len(video.index) - 1
     if detector.follows:
         from disguise.tracking.search import search

@@ -16,6 +16,7 @@ from disguise.runtime import threads
 
 MAX_SIDE = 8192
 MAX_HOURS = 12
+MAX_PIXEL_ASPECT = 4  # either way
 
 
 @contextmanager
@@ -38,6 +39,12 @@ def open_video(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
         if max(stream.width, stream.height) > MAX_SIDE:
             raise DisguiseError(
                 f"{path} is {stream.width}×{stream.height}; the limit is {MAX_SIDE} pixels a side."
+            )
+        aspect = stream.sample_aspect_ratio or 1
+        if not 1 / MAX_PIXEL_ASPECT <= aspect <= MAX_PIXEL_ASPECT:
+            raise DisguiseError(
+                f"{path} says that its pixels are {float(aspect):.3g} times as wide as high; "
+                f"the limit is {MAX_PIXEL_ASPECT} to 1 either way. Correct its aspect ratio."
             )
         if stated_seconds(container) > MAX_HOURS * 3600:
             raise DisguiseError(f"{path} is longer than the limit of {MAX_HOURS} hours.")

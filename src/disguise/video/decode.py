@@ -153,7 +153,8 @@ class Video:
             if turns or writable:
                 pixels = np.rot90(pixels, turns).copy()
             planes.append(pixels)
-        return Picture(planes[0], planes[1], planes[2], index.colorspace or BT601)
+        y, u, v = planes
+        return Picture(y, u, v, index.colorspace or BT601, float(index.pixel_aspect))
 
 
 def _keep_top_field(plane: np.ndarray) -> None:

@@ -1,6 +1,6 @@
 """A frame kept in the encoder's own planes, so that only a face's pixels are ever converted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import cv2
@@ -32,6 +32,7 @@ class Picture:
     u: np.ndarray
     v: np.ndarray
     colorspace: int = BT601
+    pixel_aspect: float = 1  # a pixel's width over its height, as displayed
 
     @classmethod
     def from_bgr(cls, image: np.ndarray, colorspace: int = BT601) -> "Picture":
@@ -54,7 +55,7 @@ class Picture:
         return self.width // self.u.shape[1]
 
     def copy(self) -> "Picture":
-        return Picture(self.y.copy(), self.u.copy(), self.v.copy(), self.colorspace)
+        return replace(self, y=self.y.copy(), u=self.u.copy(), v=self.v.copy())
 
     def region(self, box: np.ndarray) -> Region | None:
         """The whole pixels under a box, grown to whole chroma samples; None if off the picture."""

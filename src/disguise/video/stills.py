@@ -11,6 +11,7 @@ from disguise.errors import DisguiseError
 from disguise.files import digest, fingerprint
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
+from disguise.video.stretch import displayed
 
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"}
 VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".avi", ".mpg", ".mpeg", ".mts", ".m2ts"}
@@ -51,4 +52,4 @@ def stills(source: Path, limit: int) -> Iterator[Picture]:
         else:
             video = Video.open(path)
             for _, picture in video.pictures(spread(len(video.index), limit // len(files))):
-                yield picture
+                yield displayed(picture)

@@ -2,7 +2,7 @@
 
 A *shape* is the 468 mesh points and then the two iris centres, in the head's frame: x to the
 picture's right, y down, z away from the camera, and a typical face 1 wide. A *pose* is the 3×4
-similarity that takes a shape to picture pixels.
+map that takes a shape to picture pixels: a similarity, unless it is `squeezed`.
 """
 
 from dataclasses import dataclass
@@ -87,6 +87,13 @@ def fit_pose(shape: np.ndarray, points: np.ndarray) -> np.ndarray:
     return np.column_stack([linear, target_centre - linear @ source_centre])
 
 
+def squeezed(pose: np.ndarray, stretch: np.ndarray) -> np.ndarray:
+    """A pose in a picture that was stretched, as one in the stored picture."""
+    pose = pose / np.append(stretch, 1)[:, None]
+    pose[:2, 3] += (1 / stretch - 1) / 2  # pixels' corners keep their places, not their centres
+    return pose
+
+
 def posed(shape: np.ndarray, pose: np.ndarray) -> np.ndarray:
     return shape @ pose[..., :3].mT + pose[..., None, :, 3]
 
@@ -96,8 +103,8 @@ def unposed(points: np.ndarray, pose: np.ndarray) -> np.ndarray:
 
 
 def face_width(pose: np.ndarray) -> np.ndarray:
-    """In pixels, as if the face were frontal."""
-    return np.sqrt(np.vecdot(pose[..., 0], pose[..., 0]))
+    """In square pixels, as if the face were frontal. Depth is never squeezed."""
+    return np.sqrt(np.vecdot(pose[..., 2, :3], pose[..., 2, :3]))
 
 
 def turn(pose: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """What is known of the subject's face in one frame: a row of the track file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,13 +9,14 @@ from disguise.boxes import around, centres, iou, sizes
 from disguise.methods.mesh.cues import CUES, read_cues
 from disguise.methods.mesh.doubts import hides_features
 from disguise.methods.mesh.eyes import with_eyes
-from disguise.methods.mesh.geometry import POINTS, face_width
+from disguise.methods.mesh.geometry import POINTS, face_width, squeezed
 from disguise.methods.mesh.scene import light_on_face, scene_facts
 from disguise.models.attention_mesh import AttentionMesh
 from disguise.models.face_mesh import PRESENT_LOGIT, mesh_roll
 from disguise.models.hands import Hands
 from disguise.models.iris import Iris
 from disguise.video.picture import Picture
+from disguise.video.stretch import displayed_face, stretch_of
 
 # An hour at 60 frames a second takes 630 MB.
 SIGHTING = np.dtype(
@@ -62,7 +63,10 @@ class Tracker:
 
     def look(self, frame: Frame) -> np.ndarray:
         """The frame's sighting. The last one, if any, says where to look first."""
-        row, picture, mesh = np.zeros((), SIGHTING), frame.picture, None
+        stretch = stretch_of(frame.picture)
+        picture, box, roll = displayed_face(frame.picture, frame.box, frame.roll)
+        frame = replace(frame, picture=picture, box=box, roll=roll)
+        row, mesh = np.zeros((), SIGHTING), None
         if self._last is not None:
             mesh, presence = self._settled(frame, around(self._last), mesh_roll(self._last))
         if mesh is None:
@@ -76,6 +80,7 @@ class Tracker:
             hand = frame.search_hands and hides_features(
                 self._hands.near(picture, around(mesh), mesh_roll(mesh)), mesh, face_width(pose)
             )
+            pose = squeezed(pose, stretch)
             row[()] = True, hand, contrast, presence, pose, shape, cues, light, self._scene
         return row
 
