@@ -1,6 +1,7 @@
 """Faces stay covered for a while after the detector loses them."""
 
 import numpy as np
+import pytest
 from annotating import annotation_of, chains_of, index_of
 
 from disguise.annotation.resolve import resolve
@@ -50,3 +51,17 @@ def test_a_smear_covers_the_subject_only_if_it_is_someone_elses():
     theirs, others = resolved((0, 49, BOX), smear), resolved((0, 99, BOX), smear)
     assert theirs.query("role == 'cover'")["frame"].tolist() == list(range(50, 64))
     assert others.query("role == 'cover'")["frame"].tolist() == list(range(38, 64))
+
+
+@pytest.mark.parametrize("frames", [[30], range(25, 35), range(54, 60), range(6)])
+@pytest.mark.parametrize("part", [[0, 0, -18, -20], [18, 20, 0, 0], [8, 25, -8, 0]])
+def test_a_box_that_shrinks_to_a_part_of_its_face_still_hides_all_of_it(frames, part):
+    boxes = np.tile(BOX, (60, 1))
+    boxes[list(frames)] += part
+    faces = resolved((0, 59, boxes))
+    assert all(is_hidden(faces, frame, BOX + np.array([5, 5, -5, -5])) for frame in frames)
+
+
+def test_a_face_that_walks_away_gets_no_margin():
+    boxes = BOX + np.outer(np.linspace(27, 0, 60), [-1, -1, 1, 1])  # half the size in 1 s
+    assert not resolved((0, 59, boxes)).query("source == 'detected'")["margin"].any()

@@ -22,7 +22,7 @@ rule import_annotation:
     resources:
         **needs(1500),
     params:
-        version=7,
+        version=8,
         annotation=annotation_path,
         digest=annotation_digest,
         others=SETTINGS.others,

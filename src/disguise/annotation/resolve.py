@@ -25,7 +25,7 @@ from disguise.annotation.labels import (
 )
 from disguise.boxes import CORNERS, interpolate, iou
 from disguise.tracking.eclipses import eclipses
-from disguise.tracking.padding import gap_margins, padding_rows, remnant_rows
+from disguise.tracking.padding import gap_margins, padding_rows, remnant_rows, shrink_margins
 from disguise.video.index import VideoIndex
 
 DEFAULTS = {"score": 0.0, "roll": 0.0, "margin": 0.0, "chain": -1}
@@ -46,7 +46,7 @@ def resolve(
     remnants: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     labels = label_boxes(chains, annotation)
-    faces = _labelled_detections(chains, labels, annotation, proposal)
+    faces = _labelled_detections(_with_margins(chains, index), labels, annotation, proposal)
     faces = _joined(faces, _rows(drawn_boxes(annotation), "subject", "drawn"))
     for label in ("subject", "other: cover"):
         seen = labelled_boxes(annotation, label)
@@ -97,15 +97,16 @@ def _labelled_detections(
     labels = pd.Series(given, index=chains.index, copy=True)
     if not annotation.names_the_subject:
         labels[(labels == "") & chains["chain"].isin(proposal)] = "subject"
-    faces = chains.assign(role=labels.map(ROLES).fillna("").astype(str), margin=_margins(chains))
+    faces = chains.assign(role=labels.map(ROLES).fillna("").astype(str))
     return faces[labels != NOT_A_FACE][COLUMNS].reset_index(drop=True)
 
 
-def _margins(chains: pd.DataFrame) -> np.ndarray:
-    """`gap_margins` of every chain in one call: they are laid end to end, far apart in time."""
+def _with_margins(chains: pd.DataFrame, index: VideoIndex) -> pd.DataFrame:
+    # One call serves every chain: they are laid end to end, far apart in time.
     laid = chains.assign(frame=chains["chain"].astype(np.int64) * 2**40 + chains["frame"])
     seen = laid[laid["source"] == "detected"].sort_values("frame")
-    return gap_margins(laid["frame"].to_numpy(), seen) if len(seen) else np.zeros(0, np.float32)
+    gaps = gap_margins(laid["frame"].to_numpy(), seen) if len(seen) else np.zeros(0, np.float32)
+    return chains.assign(margin=np.maximum(gaps, shrink_margins(chains, index)))
 
 
 def _presence_rows(faces: pd.DataFrame, annotation: Annotation, index: VideoIndex) -> pd.DataFrame:

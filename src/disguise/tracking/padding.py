@@ -13,6 +13,7 @@ SPEED_FRAMES = 3
 DRIFT = 0.02  # face sizes a frame, for a face that was at rest
 SHARP_SPEED = 0.05  # face sizes; a smaller smear stays within the box
 MAX_MARGIN = 1.0  # face sizes
+SHRUNK = 0.8  # of the size that a face has for a quarter of the time around
 DASH_SPEED = 0.2  # face sizes a frame
 FLIGHT_DOUBT = 0.35  # of the distance flown
 BRIDGE_SECONDS = 2
@@ -40,6 +41,18 @@ def _smears(known: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     speeds = np.linalg.norm(np.diff(centres(boxes), axis=0), axis=1) / np.diff(known).clip(min=1)
     fastest = np.maximum(np.append(speeds, 0), np.append(0, speeds))
     return (fastest / 2 - SHARP_SPEED * sizes(boxes).mean(axis=1)).clip(min=0)
+
+
+def shrink_margins(chains: pd.DataFrame, index: VideoIndex) -> np.ndarray:
+    """A box far smaller than those just before or after it may hold any part of the face."""
+    rows = chains[["chain", "frame"]].assign(size=sizes(chains[CORNERS].to_numpy()).mean(axis=1))
+    rows = rows.reset_index(drop=True).sort_values(["chain", "frame"])
+    window = 2 * max(index.frames_in(PAD_SECONDS), SPEED_FRAMES) + 1
+    nearby = rows.groupby("chain")["size"].rolling(window, min_periods=1, center=True)
+    usual, size = nearby.quantile(0.75).to_numpy(), rows["size"].to_numpy()
+    margins = np.zeros(len(rows), np.float32)
+    margins[rows.index] = np.where(size < SHRUNK * usual, usual - size, 0)
+    return margins
 
 
 def padding_rows(chains: pd.DataFrame, index: VideoIndex, stride: int) -> pd.DataFrame:
