@@ -68,7 +68,7 @@ def test_the_character_keeps_its_shape(square, squeezed):
         Tracker().look(Frame(0, each.swapped(), square.box, square.roll))
         for each in (square, squeezed)
     )
-    assert np.abs(drawn["shape"] - expected["shape"])[:, :2].max() < 0.03
+    assert np.abs(drawn["shape"] - expected["shape"])[:, :2].mean() < 0.01
     assert np.abs(drawn["pose"] - expected["pose"])[:2].max() < 4
 
 

@@ -1,7 +1,7 @@
 """Tell a change of light from a change in the room.
 
 Mains lamps lay moving bands over a picture, and a camera keeps adjusting its exposure. Either would
-have all of every frame searched, at a hundred times the cost.
+have all of every frame searched, at fifty times the cost.
 """
 
 from collections.abc import Iterator
