@@ -20,6 +20,7 @@ from recorder_scenes import make_recorder_scene
 from room_scenes import make_room_scene
 from running import new_study, snakemake, timed
 from scenes import FRAMES, Scene, heads, make_scene
+from veil_scenes import make_veil_scene
 
 from disguise import paths
 from disguise.boxes import runs
@@ -36,6 +37,7 @@ MAKERS = {
     "--edits": make_edit_scene,
     "--recorders": make_recorder_scene,
     "--play": make_play_scene,
+    "--veils": make_veil_scene,
 }
 PANS = (0, 30, 60, 90)
 FRAMES_A_PAN = 8

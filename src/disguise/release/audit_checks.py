@@ -1,5 +1,6 @@
 """The audit's checks that see every frame of the original and of the encoded output."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import cv2
@@ -12,7 +13,8 @@ from disguise.models.recognisers import ChipCutter, DlibResnet
 from disguise.settings import Detection
 from disguise.tracking.changes import Changes, cells, regions, thumbnail
 from disguise.tracking.detectors import DETECTORS, least_score
-from disguise.tracking.looking import Looker
+from disguise.tracking.looking import Looker, Sighting
+from disguise.tracking.veils import unveiled
 from disguise.video.index import VideoIndex
 from disguise.video.picture import Picture
 from disguise.video.stretch import displayed, stretch_of
@@ -97,7 +99,10 @@ class SecondOpinion:
         output, hits = displayed(output), list[Hit]()
         places = self._places(number, thumbnail(output), accounted)
         for place, turn, gain in places:
-            for face in self._looker.within(output, place, 1, TURNS[turn], gain):
+            views = [(output, [place])]
+            if gain == 1 and number % self._pace.tick == 0:
+                views += unveiled(output, place)
+            for face in self._faces(views, TURNS[turn], gain):
                 if face.score < self._threshold and face.size >= FAINT_SIZE:
                     continue
                 others = np.vstack([accounted, *(hit.box for hit in hits)])
@@ -106,6 +111,13 @@ class SecondOpinion:
                     hits.append(Hit(number, face.box, face.score))
                     self._watched.append((padded(face.box, 0.7), turn, gain))
         return [replace(hit, box=hit.box / self._stretch) for hit in hits]
+
+    def _faces(
+        self, views: list[tuple[Picture, list[np.ndarray]]], turn: float, gain: int
+    ) -> Iterator[Sighting]:
+        for picture, boxes in views:
+            for box in boxes:
+                yield from self._looker.within(picture, box, 1, turn, gain)
 
     def _places(self, number: int, small: np.ndarray, accounted: np.ndarray) -> list[Place]:
         if number % self._pace.block == 0:

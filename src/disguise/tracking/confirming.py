@@ -1,10 +1,11 @@
 """Decide by closer looks which hits of a search are faces."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from disguise.tracking.following import SURE, best_roll
-from disguise.tracking.looking import CANDIDATE_SCORE, Looker, Sighting
+from disguise.tracking.looking import CANDIDATE_SCORE, CLOSE, Looker, Sighting
 from disguise.tracking.witness import Witness
 from disguise.video.picture import Picture
 
@@ -14,11 +15,14 @@ CONFIRMED = 0.1  # above the threshold, for a face that only a closer look shows
 
 class Hit(NamedTuple):
     face: Sighting
-    is_plain: bool = False  # seen upright, and in the picture's own light
+    is_plain: bool = False  # seen upright, and not brightened
 
 
 class Confirmer:
-    def __init__(self, looker: Looker, witness: Witness, threshold: float) -> None:
+    def __init__(
+        self, looker: Looker, witness: Witness, threshold: float, view: tuple[int, int] = CLOSE
+    ) -> None:
+        self._around = partial(looker.around, view=view)
         self._looker, self._witness, self._threshold = looker, witness, threshold
 
     def is_candidate(self, face: Sighting) -> bool:
@@ -43,15 +47,15 @@ class Confirmer:
                 refuted.append(face)
 
     def _closer(self, picture: Picture, face: Sighting, trusted: bool) -> Sighting | None:
-        closer = self._looker.around(picture, face)
+        closer = self._around(picture, face)
         if closer and face.is_small and closer.score < self._threshold:
             # A faint hit misjudges the size and the roll, which the first look has now corrected.
-            again = self._looker.around(picture, closer)
+            again = self._around(picture, closer)
             if again and again.score > closer.score:
                 closer = again
         if closer and closer.score >= self._threshold:
             needed = self._threshold + (0 if trusted or closer.score >= SURE else CONFIRMED)
-            closer = self._looker.around(picture, closer) or closer
+            closer = self._around(picture, closer) or closer
             if closer.score >= needed:
                 return best_roll(self._looker, picture, closer)
         # What a plain search of the frame would report stays, unless a closer look shows nothing.

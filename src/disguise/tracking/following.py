@@ -8,11 +8,14 @@ import numpy as np
 
 from disguise.boxes import padded
 from disguise.tracking.changes import cells
-from disguise.tracking.looking import CLOSE, WIDE, Looker, Sighting
+from disguise.tracking.looking import CLOSE, FINE, WIDE, Looker, Sighting
+from disguise.tracking.veils import unveiled
 from disguise.tracking.witness import Witness
 from disguise.video.picture import Picture
 
 SURE = 0.6
+VEILED = 0.35  # below this score, a view without a veil is tried, and must reach it
+VEILED_SIZE = 80  # pixels: a larger face is made about this small to look for a veil
 UNCHANGED = 0.09  # of the face's contrast: about a fiftieth of its width in movement
 EAGER_RETRIES = 2
 RETRY_EVERY = 4
@@ -92,9 +95,9 @@ class Follower:
             face = again
         return face
 
-    def _find(self, picture: Picture) -> Sighting | None:
+    def _best_look(self, picture: Picture, second_view: tuple[int, int]) -> Sighting | None:
         expected, found = self._expected(), None
-        places = [(expected, CLOSE), (expected, WIDE)]
+        places = [(expected, CLOSE), (expected, second_view)]
         if abs(expected.centre - self.face.centre) > self.face.size / 2:
             places.append((self.face, CLOSE))  # it may have stopped dead
         for place, view in places:
@@ -106,7 +109,19 @@ class Follower:
                 self.face.score - SCORE_NOISE, self._least_score, SURE
             ):
                 break
-        if found is None or found.score < self._least_score:
+        return found if found and found.score >= self._least_score else None
+
+    def _best_unveiled(self, picture: Picture, place: Sighting) -> tuple[Sighting, Picture] | None:
+        views = unveiled(picture, place.box, max(1, round(place.size / VEILED_SIZE)))
+        looks = ((self._best_look(cleared, FINE), cleared) for cleared, _ in views)
+        good = [(face, cleared) for face, cleared in looks if face and face.score >= VEILED]
+        return max(good, key=lambda look: look[0].score, default=None)
+
+    def _find(self, picture: Picture) -> Sighting | None:
+        expected, found = self._expected(), self._best_look(picture, WIDE)
+        if found is None or found.score < VEILED:
+            found, picture = self._best_unveiled(picture, expected) or (found, picture)
+        if found is None:
             return self._witness(picture, expected)
         self._doubtful = self._doubtful + 1 if found.score < SURE else 0
         if self._doubtful % (4 * RETRY_EVERY) == RETRY_EVERY:

@@ -12,6 +12,7 @@ from disguise.video.picture import Picture
 
 CLOSE = (64, 38)  # a crop's side and the face's height in it
 WIDE = (128, 34)
+FINE = (128, 56)  # dearer, and surer of a face whose veil was taken away
 SIDE_MULTIPLE = 32
 MAX_TILE, TILE_OVERLAP = 1280, 128
 MAX_SIZE_RATIO = 1.7

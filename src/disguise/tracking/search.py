@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -21,8 +22,9 @@ from disguise.tracking.changes import Changes, cells, face_change, regions, thum
 from disguise.tracking.confirming import KEPT_SHARE, Confirmer, Hit
 from disguise.tracking.detectors import BLOCK_SECONDS, COLUMNS
 from disguise.tracking.following import SURE, Follower
-from disguise.tracking.looking import SHADOW_GAIN, Looker, Sighting
+from disguise.tracking.looking import FINE, SHADOW_GAIN, Looker, Sighting
 from disguise.tracking.smears import Smear
+from disguise.tracking.veils import unveiled
 from disguise.tracking.witness import Witness
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
@@ -39,6 +41,7 @@ CLOSE_CONTEXT = 16
 # changed only in part.
 VIEWS = ((4, 96), (1, CLOSE_CONTEXT))
 DIAGONAL_SHADOW = 40  # pixels: a smaller patch holds no face that shows at half size
+UNVEILED_SCORE = 0.45  # without its lines, a fist or a print passes for a face more easily
 SAME_PLACE = 0.3  # face sizes
 
 
@@ -58,6 +61,9 @@ class BlockSearch:
         self._video, self._looker, self._witness = video, looker, Witness()
         self._threshold, self._thorough = threshold, thorough
         self._confirmer = Confirmer(looker, self._witness, threshold)
+        self._unveiled_confirmer = Confirmer(
+            looker, self._witness, max(threshold, UNVEILED_SCORE), FINE
+        )
         index = video.index
         self._tick, self._patience = map(index.frames_in, (TICK_SECONDS, PATIENCE_SECONDS))
         self._whole = np.array([0, 0, index.width, index.height])
@@ -134,22 +140,23 @@ class BlockSearch:
     def _search(self, number: int, picture: Picture, whole: bool) -> None:
         if whole:
             self._search_in(number, picture, None, TURNS)
+            self._search_unveiled(number, picture, None, TURNS)
             return
-        self._search_mask(number, picture, self._changes.sudden(), TURNS)
+        self._search_in(number, picture, self._unknown(number, self._changes.sudden()), TURNS)
         if number == len(self._video.index) - 1:  # no later tick will come
             turns: Iterable[int] = TURNS
         else:
             tick, rest = divmod(number, self._tick)
             turns = [] if rest else [TICK_TURNS[tick % len(TICK_TURNS)]]
         for turn in turns:
-            self._search_mask(number, picture, self._changes.gradual(turn), [turn])
+            changed = self._changes.gradual(turn)
+            for search in (self._search_in, self._search_unveiled):
+                search(number, picture, self._unknown(number, changed), [turn])
 
-    def _search_mask(
-        self, number: int, picture: Picture, mask: np.ndarray, turns: Iterable[int]
-    ) -> None:
+    def _unknown(self, number: int, mask: np.ndarray) -> np.ndarray:
         for face in self._seen[number]:
             mask[cells(padded(face.box, 0.15))] = 0
-        self._search_in(number, picture, mask, turns)
+        return mask
 
     def _views(self, mask: np.ndarray | None) -> Iterator[View]:
         """No mask means everywhere."""
@@ -176,7 +183,24 @@ class BlockSearch:
                     hits += map(Hit, _diagonals(filter(self._confirmer.is_candidate, found), angle))
                 if view.shrink == view.gain == 1:
                     self._changes.mark_searched(view.box, turn)
-        for face in self._confirmer.faces(picture, hits, partial(self._is_known, number)):
+        self._confirm(number, picture, hits, self._confirmer)
+
+    def _search_unveiled(
+        self, number: int, picture: Picture, mask: np.ndarray | None, turns: Iterable[int]
+    ) -> None:
+        for region in [self._whole] if mask is None else regions(mask, CLOSE_CONTEXT):
+            for cleared, boxes in unveiled(picture, region):
+                hits = [
+                    Hit(face, turn == 0)
+                    for box, turn in product(boxes, turns)
+                    for face in self._looker.within(cleared, box, 1, turn)
+                ]
+                self._confirm(number, cleared, hits, self._unveiled_confirmer)
+
+    def _confirm(
+        self, number: int, picture: Picture, hits: list[Hit], confirmer: Confirmer
+    ) -> None:
+        for face in confirmer.faces(picture, hits, partial(self._is_known, number)):
             if self._record(number, face):
                 self._adopt(face, number)
 
