@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import product
 
 import cv2
 import numpy as np
@@ -59,6 +60,13 @@ def _comb_forward(sprites: list[np.ndarray], rng: np.random.Generator) -> None:
             cv2.line(sprite, *strand.astype(int), HAIR, 2, cv2.LINE_AA)
 
 
+def _put_on_glasses(sprites: list[np.ndarray], colour: list[int]) -> None:
+    """A child's thick, bright frames, with a lamp's glare in both lenses."""
+    for sprite, x in product(sprites, (93, 147)):
+        cv2.circle(sprite, (x, 108), 25, colour, 7, cv2.LINE_AA)
+        cv2.ellipse(sprite, ((x + 4, 102), (30, 18), 30), (250, 250, 250), -1, cv2.LINE_AA)
+
+
 def make_veil_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str, Scene]:
     """The seed picks the kind in rotation, and the person, places and patterns at random."""
     rng = np.random.default_rng(seed)
@@ -89,12 +97,17 @@ def make_veil_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str, Sce
         _comb_forward(sprites, rng)
         return Scene([child])
 
+    def glasses() -> Scene:
+        _put_on_glasses(sprites, rng.integers(20, 245, 3).tolist())
+        return Scene([child])
+
     kinds: dict[str, Callable[[], Scene]] = {
         "sun through blinds": blinds,
         "sun through leaves": leaves,
         "a playpen's net": net,
         "a cot's bars": lambda: behind(COLUMNS / (size * rng.uniform(0.35, 0.6)) % 1 < 0.3),
         "strands of hair": strands,
+        "glasses with glare": glasses,
         "a recorder's clock": lambda: behind(_caption(child.places[0], rng.uniform(0.6, 1)), 255),
     }
     name = list(kinds)[seed % len(kinds)]
