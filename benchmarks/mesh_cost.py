@@ -14,15 +14,17 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pandas as pd
 from mesh_photos import located
 
-from disguise.boxes import sizes
+from disguise.boxes import CORNERS, sizes
 from disguise.methods.base import Face
 from disguise.methods.mesh.character import Character
 from disguise.methods.mesh.doubts import HAND_SECONDS, spread_doubts
 from disguise.methods.mesh.fitting import fit
+from disguise.methods.mesh.refusals import drop_glimpses
 from disguise.methods.mesh.sighting import SIGHTING, Frame
-from disguise.methods.mesh.smoothing import drop_glimpses, smooth
+from disguise.methods.mesh.smoothing import smooth
 from disguise.methods.mesh.swap import MeshSwap
 from disguise.methods.mesh.track import LOOKS_A_SECOND, follow
 from disguise.video.decode import Video
@@ -60,10 +62,12 @@ def main(data: Path) -> None:
         hour = np.lib.format.open_memmap(Path(folder) / "track.npy", "w+", SIGHTING, (HOUR,))
         for start in range(0, HOUR, len(track)):
             hour[start : start + len(track)] = track[: HOUR - start]
+        subject = pd.DataFrame(np.resize([frame.box for frame in frames], (HOUR, 4)), None, CORNERS)
+        subject = subject.assign(frame=range(HOUR), margin=0.0)
         started = time.process_time()
         smooth(hour, RATE)
         spread_doubts(hour, RATE)
-        drop_glimpses(hour, np.arange(HOUR), RATE)
+        drop_glimpses(hour, subject, RATE)
         fit(hour, Character.shipped(), 1)
         print(f"smooth and fit: {(time.process_time() - started) / HOUR * 1000:.2f} ms a frame")
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000

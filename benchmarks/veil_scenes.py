@@ -60,7 +60,7 @@ def _comb_forward(sprites: list[np.ndarray], rng: np.random.Generator) -> None:
             cv2.line(sprite, *strand.astype(int), HAIR, 2, cv2.LINE_AA)
 
 
-def _put_on_glasses(sprites: list[np.ndarray], colour: list[int]) -> None:
+def put_on_glasses(sprites: list[np.ndarray], colour: list[int]) -> None:
     """A child's thick, bright frames, with a lamp's glare in both lenses."""
     for sprite, x in product(sprites, (93, 147)):
         cv2.circle(sprite, (x, 108), 25, colour, 7, cv2.LINE_AA)
@@ -98,7 +98,7 @@ def make_veil_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str, Sce
         return Scene([child])
 
     def glasses() -> Scene:
-        _put_on_glasses(sprites, rng.integers(20, 245, 3).tolist())
+        put_on_glasses(sprites, rng.integers(20, 245, 3).tolist())
         return Scene([child])
 
     kinds: dict[str, Callable[[], Scene]] = {

@@ -14,7 +14,7 @@ from disguise import paths
 from disguise.annotation.format import Annotation
 from disguise.annotation.resolve import resolve
 from disguise.methods.autoencoder import swap as autoencoder
-from disguise.methods.mesh import swap as mesh
+from disguise.methods.mesh import refusals as mesh
 from disguise.methods.render import Renderer
 from disguise.methods.solid import GREY, Solid
 from disguise.settings import Chains, Detection

@@ -9,7 +9,14 @@ from mesh_support import AT_REST, CRYING, LAUGHING, SMILING, box_of, face_in, st
 from support import ACTOR, LEAVING, clip, frames_of, make_study, snakemake, write_clip
 
 from disguise.boxes import runs
-from disguise.methods.mesh.doubts import EYES_UNCLEAR, FACE_UNCLEAR, HAND, doubt_of, spread_doubts
+from disguise.methods.mesh.doubts import (
+    EYES_UNCLEAR,
+    FACE_UNCLEAR,
+    HAND,
+    MOUTH_HIDDEN,
+    doubt_of,
+    spread_doubts,
+)
 from disguise.methods.mesh.sighting import SIGHTING, Frame, Tracker
 from disguise.methods.render import disguise_face
 from disguise.video.picture import Picture
@@ -71,6 +78,14 @@ def test_a_blink_is_no_doubt_and_a_moment_of_clarity_does_not_end_one():
     track = clear_track(300)
     track["iris_contrast"][np.r_[20:28, 100:150, 170:220]] = 0.1
     assert marked(track, EYES_UNCLEAR) == [(100, 219)]
+
+
+def test_a_mouth_that_stays_hidden_is_marked_and_with_the_eyes_the_whole_face_is():
+    track = clear_track(400)
+    track["mouth_oddness"][np.r_[20:24, 60:90, 95:120, 200:300]] = 4
+    track["iris_contrast"][200:300] = 0.1
+    assert marked(track.copy(), MOUTH_HIDDEN) == [(60, 119)]
+    assert marked(track, FACE_UNCLEAR) == [(200, 299)]
 
 
 def test_a_lasting_guess_is_marked_or_not_drawn_and_a_passing_one_is_neither():

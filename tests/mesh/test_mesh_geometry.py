@@ -13,7 +13,7 @@ from disguise.methods.mesh.raster import texture_map
 from disguise.methods.mesh.rays import RAYS, outline, ray_ends
 from disguise.methods.mesh.rig import at_rest, brow_changes, neutral_face, retarget
 from disguise.methods.mesh.sighting import SIGHTING
-from disguise.methods.mesh.smoothing import BLOCK, drop_glimpses, smooth
+from disguise.methods.mesh.smoothing import BLOCK, smooth
 
 CHARACTER, SUBJECT = Character.shipped("light").shape, Character.shipped("dark").shape
 CALM = np.zeros(3)
@@ -165,14 +165,6 @@ def test_smoothing_takes_nothing_from_frames_without_a_face():
     assert track["seen"].sum() == 16
     assert track["pose"][track["seen"], 0, 0] == pytest.approx(100)
     assert np.abs(track["shape"][track["seen"]] - SUBJECT).max() < 0.001
-
-
-def test_a_glimpse_between_two_covers_is_covered_too():
-    track = still_track(40)
-    track["seen"][[10, 13]] = False
-    track["pose"][[20, 22], :, :3] = 100 * Rotation.from_euler("y", 70, degrees=True).as_matrix()
-    drop_glimpses(track, np.arange(40), 30)
-    assert np.flatnonzero(~track["seen"]).tolist() == [10, 11, 12, 13, 21]
 
 
 def test_a_lock_of_hair_at_the_rim_does_not_streak_the_forehead():

@@ -29,7 +29,7 @@ rule render:
     resources:
         **needs(1500, minutes_an_hour=45, gpu_for=drawing_network),
     params:
-        version=2,
+        version=3,
         part=part_name,
         digest=annotation_digest,
     shell:

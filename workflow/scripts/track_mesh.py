@@ -6,8 +6,9 @@ from disguise.annotation.resolve import subject_rows
 from disguise.methods.mesh.character import DEFAULT, Character
 from disguise.methods.mesh.doubts import spread_doubts
 from disguise.methods.mesh.fitting import fit
+from disguise.methods.mesh.refusals import drop_glimpses
 from disguise.methods.mesh.sighting import SIGHTING
-from disguise.methods.mesh.smoothing import drop_glimpses, smooth
+from disguise.methods.mesh.smoothing import smooth
 from disguise.methods.mesh.track import RESET_FRAMES, fill_track
 from disguise.parts import WHOLE, fill_from_parts, frame_array, frames_of
 from disguise.settings.mesh import Mesh
@@ -41,5 +42,5 @@ def main(
         if part == WHOLE:
             smooth(track, source.index.rate)
             spread_doubts(track, source.index.rate)
-            drop_glimpses(track, subject["frame"].to_numpy(), source.index.rate)
+            drop_glimpses(track, subject, source.index.rate)
             fit(track, drawn, settings.match_tone).save(outputs[1])

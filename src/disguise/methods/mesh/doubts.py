@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 HAND, FACE_UNCLEAR, EYES_UNCLEAR = "hand over face", "face unclear", "eyes unclear"
+MOUTH_HIDDEN = "mouth hidden"
 HAND_SECONDS = 0.2  # between two searches
 FEATURES = [159, 386, 4, 61, 291, 13]  # mesh points: both eyes, the nose's tip, the mouth
 FINGER = 0.08  # face widths that a hand reaches beyond its joints
@@ -16,6 +17,7 @@ CONTRAST_SECONDS = 0.5  # to either side, so that a blink or one blurred frame i
 # at a profile or behind something: the face is marked, and then not drawn at all.
 CLEAR_PRESENCE, LEAST_PRESENCE = 12, 6
 PRESENCE_SECONDS = 0.25
+MAX_MOUTH_ODDNESS = 1.5  # see `complexion`; only a full beard gives a bare mouth as much
 
 
 def hides_features(hands: Iterable[np.ndarray], mesh: np.ndarray, width: np.ndarray) -> bool:
@@ -34,17 +36,25 @@ def spread_doubts(track: np.ndarray, rate: float) -> None:
         return pd.Series(values).rolling(2 * round(seconds * rate) + 1, 1, center=True)
 
     track["hand"] = around(track["hand"], HAND_SECONDS).max() > 0
-    for field, seconds in (("iris_contrast", CONTRAST_SECONDS), ("presence", PRESENCE_SECONDS)):
-        readings = np.where(track["seen"], track[field].astype(float), np.nan)
+    for field, seconds, better in (
+        ("iris_contrast", CONTRAST_SECONDS, 1),
+        ("presence", PRESENCE_SECONDS, 1),
+        ("mouth_oddness", PRESENCE_SECONDS, -1),
+    ):
+        readings = np.where(track["seen"], better * track[field].astype(float), np.nan)
         steady = around(readings, seconds).median()
         # A reading that hovers at the limit would give a string of short marks.
-        track[field] = around(around(steady, seconds).min(), seconds).max().fillna(0)
+        track[field] = better * around(around(steady, seconds).min(), seconds).max().fillna(0)
     track["seen"] &= track["presence"] >= LEAST_PRESENCE
 
 
 def doubt_of(row: np.ndarray) -> str:
     if row["hand"]:
         return HAND
-    if row["presence"] < CLEAR_PRESENCE:
+    no_eyes = row["iris_contrast"] < LEAST_IRIS_CONTRAST
+    no_mouth = row["mouth_oddness"] > MAX_MOUTH_ODDNESS
+    if row["presence"] < CLEAR_PRESENCE or (no_eyes and no_mouth):
         return FACE_UNCLEAR
-    return EYES_UNCLEAR if row["iris_contrast"] < LEAST_IRIS_CONTRAST else ""
+    if no_mouth:
+        return MOUTH_HIDDEN
+    return EYES_UNCLEAR if no_eyes else ""

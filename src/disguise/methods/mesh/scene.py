@@ -12,18 +12,11 @@ MAX_SIDE_LIGHT = 1.0
 MAX_CAST = 0.06
 
 
-def light_on_face(picture: Picture, points: np.ndarray) -> np.ndarray:
-    """The skin's BGR, and how its log rises across the face.
+def light_on_face(samples: np.ndarray) -> np.ndarray:
+    """From the colours at SKIN: the skin's BGR, and how its log rises across the face.
 
     Faces are about symmetric, so a difference between the two sides belongs to the light.
     """
-    region = picture.region(around(points))
-    if region is None:
-        return np.array([128, 128, 128, 0])
-    where = (points[SKIN, :2] - region[:2]).astype(np.float32)
-    samples = 1.0 + cv2.remap(
-        picture.bgr(region), where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-    )
     left, right = np.log(samples.sum(axis=-1))
     slopes = np.sort((right - left) / (2 * template().shape[SKIN[1], 0]))
     middle = np.sort(samples.reshape(-1, 3), axis=0)[SKIN.size // 4 : -SKIN.size // 4]

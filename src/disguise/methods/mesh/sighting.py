@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from disguise.boxes import around, centres, iou, sizes
+from disguise.methods.mesh.complexion import complexion
 from disguise.methods.mesh.cues import CUES, read_cues
 from disguise.methods.mesh.doubts import hides_features
 from disguise.methods.mesh.eyes import with_eyes
@@ -22,8 +23,9 @@ from disguise.video.stretch import displayed_face, stretch_of
 SIGHTING = np.dtype(
     [
         ("seen", bool),
-        ("hand", bool),  # see `doubts`, for these three
+        ("hand", bool),  # see `doubts`, for these four
         ("iris_contrast", np.float16),
+        ("mouth_oddness", np.float16),
         ("presence", np.float16),
         ("pose", np.float32, (3, 4)),
         ("shape", np.float16, (POINTS, 3)),
@@ -33,8 +35,6 @@ SIGHTING = np.dtype(
     ],
     align=True,
 )
-MAX_TURN = 52  # degrees: beyond it the mesh slips off the nose and the chin
-MIN_WIDTH = 20  # pixels: below it the mesh is a guess
 MIN_BOX_OVERLAP = 0.4
 OFF_CENTRE = 0.08  # face widths: a crop this far off is taken again
 
@@ -76,12 +76,13 @@ class Tracker:
             shape, pose, contrast = with_eyes(picture, mesh, self._iris(picture, mesh))
             if self._scene is None:
                 self._scene = scene_facts(picture, mesh)
-            cues, light = read_cues(picture, mesh), light_on_face(picture, mesh)
+            colours, oddness = complexion(picture, mesh)
+            cues, light = read_cues(picture, mesh), light_on_face(colours)
             hand = frame.search_hands and hides_features(
                 self._hands.near(picture, around(mesh), mesh_roll(mesh)), mesh, face_width(pose)
             )
             pose = squeezed(pose, stretch)
-            row[()] = True, hand, contrast, presence, pose, shape, cues, light, self._scene
+            row[()] = True, hand, contrast, oddness, presence, pose, shape, cues, light, self._scene
         return row
 
     def _settled(

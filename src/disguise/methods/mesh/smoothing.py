@@ -11,30 +11,15 @@ from disguise.methods.mesh.geometry import (
     POINTS,
     face_width,
     template,
-    turn,
 )
-from disguise.methods.mesh.sighting import MAX_TURN, MIN_WIDTH
 
 SECONDS = 0.1  # to either side
-GLIMPSE_SECONDS = 0.15
 TWITCH_SECONDS = 0.045  # no eye looks away and back within this
 BLOCK = 512
 # Changes well under these are jitter, and those well over pass untouched. In face widths.
 HEAD_JITTER, SKIN_JITTER, MOUTH_JITTER, LID_JITTER, IRIS_JITTER = 0.01, 0.006, 0.004, 0.003, 0.005
 CUE_JITTER = np.array([0.006, 0.006, 0.012, 0.12, 0.12, 0.08])
 LIGHT_JITTER = np.array([12, 12, 12, 0.25])
-
-
-def drop_glimpses(track: np.ndarray, present: np.ndarray, rate: float) -> None:
-    """Forget a moment's success between two covers: it is seldom right, and would flash."""
-    usable = np.array(track["seen"])
-    poses = track["pose"][usable]
-    usable[usable] = (turn(poses) <= MAX_TURN) & (face_width(poses) >= MIN_WIDTH)
-    covered = np.zeros(len(track) + 1, bool)
-    covered[present] = ~usable[present]
-    for first, last in runs(np.flatnonzero(usable)):
-        if last - first + 1 < GLIMPSE_SECONDS * rate and covered[first - 1] and covered[last + 1]:
-            track["seen"][first : last + 1] = False
 
 
 def smooth(track: np.ndarray, rate: float) -> None:

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
-from disguise.boxes import around, centres, sizes
+from disguise.boxes import around, centres
 from disguise.methods.base import CannotDisguise, Face
 from disguise.methods.mesh.cues import TEETH_CUES
 from disguise.methods.mesh.doubts import doubt_of
@@ -22,16 +22,12 @@ from disguise.methods.mesh.geometry import (
 )
 from disguise.methods.mesh.raster import texture_map
 from disguise.methods.mesh.rays import outline, ray_ends
+from disguise.methods.mesh.refusals import refusals, wipe_padding, with_forehead
 from disguise.methods.mesh.rig import Look, brow_changes, retarget
-from disguise.methods.mesh.sighting import MAX_TURN, MIN_WIDTH, Frame, Tracker
+from disguise.methods.mesh.sighting import Frame, Tracker
 from disguise.methods.mesh.skin import Skin
 from disguise.video.picture import BT601, RED_BLUE_WEIGHTS, Picture
 
-MAX_MARGIN = 0.15  # of the box's size
-MAX_OVERHANG = 0.15  # of the box's size: how far its inscribed ellipse may pass the wiped area
-# The real face is wiped this far beyond its mesh, in face widths and pixels.
-PADDING, TURNED_PADDING, PADDING_PIXELS = 0.03, 0.07, 1
-FOREHEAD = 0.07  # face widths added above the mesh, which stops short of the hair
 MAX_DRAWN_WIDTH = 200  # a larger face is drawn at this width and enlarged, as its texture would be
 NOISE_SIDE, NOISE_SHIFT = 512, 256
 
@@ -66,11 +62,9 @@ class MeshSwap:
         brows = brow_changes(row["cues"].astype(float), fitting.cues, turned)
         look = retarget(shape, brows, fitting.neutral, fitting.shape)
 
-        real, drawn = (posed(_with_forehead(each), pose)[:, :2] for each in (shape, look.shape))
+        real, drawn = (posed(with_forehead(each), pose)[:, :2] for each in (shape, look.shape))
         centre = centres(around(real)).round()
-        padding = np.interp(turned, [20, MAX_TURN], [PADDING, TURNED_PADDING])
-        wiped = outline(real - centre, padding * width + PADDING_PIXELS + face.margin)
-        _check_fit(face, centre, wiped)
+        wiped = outline(real - centre, float(wipe_padding(pose)) + face.margin)
         own = outline(drawn - centre, FEATHER * width / 4)
         region = picture.region(around(centre + ray_ends(np.maximum(wiped + 3, own) + 2)))
         if region is None:
@@ -118,29 +112,8 @@ class MeshSwap:
 
 def _trusted_row(face: Face) -> np.ndarray:
     row = face.landmarks
-    if row is None or not row["seen"]:
+    if row is None:
         raise CannotDisguise("no landmarks")
-    if face.margin > MAX_MARGIN * sizes(face.box).min():
-        raise CannotDisguise("position in doubt")
-    if turn(row["pose"]) > MAX_TURN:
-        raise CannotDisguise("turned too far")
-    if face_width(row["pose"]) < MIN_WIDTH:
-        raise CannotDisguise("too small")
+    if reason := refusals(row[None], face.box[None], np.array([face.margin]))[0]:
+        raise CannotDisguise(reason)
     return row
-
-
-def _with_forehead(shape: np.ndarray) -> np.ndarray:
-    rim = shape[OVAL]
-    raised = rim[rim[:, 1] < -0.25] * [0.92, 1, 1] + [0, -FOREHEAD, FOREHEAD / 2]
-    return np.concatenate([shape, raised])
-
-
-def _check_fit(face: Face, centre: np.ndarray, wiped: np.ndarray) -> None:
-    """The detector's face must lie within what is wiped, or part of it could stay in view."""
-    directions = ray_ends(np.ones(len(wiped))).T
-    radii = np.hypot(*directions * sizes(face.box)[:, None] / 2)
-    ellipse = (centres(face.box) - centre) @ directions + radii
-    overhang = ellipse - (ray_ends(wiped) @ directions).max(axis=0)
-    # The margin widens the wipe of a fast face, but that is when the mesh is likeliest to be wrong.
-    if overhang.max() + face.margin > MAX_OVERHANG * sizes(face.box).mean():
-        raise CannotDisguise("landmarks do not fit the box")
