@@ -17,13 +17,15 @@ import numpy as np
 import pandas as pd
 from mesh_gaze import AHEAD, direction
 from mesh_photos import located
+from play_scenes import WORN
 from public_study_clips import GRAIN, with_moved_irises, write_clip
 from running import new_study, snakemake
+from scenes import FACE, SPRITE, heads
 
 from disguise import paths
 from disguise.boxes import sizes
 from disguise.methods.mesh.character import Character
-from disguise.methods.mesh.doubts import EYES_UNCLEAR, HAND, doubt_of
+from disguise.methods.mesh.doubts import EYES_UNCLEAR, FACE_UNCLEAR, HAND, MOUTH_HIDDEN, doubt_of
 from disguise.methods.mesh.rig import at_rest, retarget
 from disguise.methods.mesh.sighting import Frame, Tracker
 from disguise.models.fetch import fetch
@@ -41,6 +43,7 @@ AT_RIM = {
     "D": [(18, 30)],
     "actor": [(57, 228)],
 }
+DOUBTS = (HAND, MOUTH_HIDDEN, EYES_UNCLEAR)
 SCALES = (1, 0.5)
 WIDTHS, BLURS, LIGHTS = (35, 50, 80), (0, 1, 2.5), (1, 0.2)
 GAZES = (AHEAD, "centre-left", "centre-right", "down-centre", "up-centre")
@@ -99,6 +102,19 @@ def glances(person: Path, tracker: Tracker, random: np.random.Generator) -> Iter
             }
 
 
+def mouths(person: Path, tracker: Tracker, random: np.random.Generator) -> Iterator[dict]:
+    """A face at rest and smiling, bare or behind a drawn thing of any colour."""
+    box = SPRITE / 2 + FACE * np.array([-0.4, -0.5, 0.4, 0.5])
+    for head, thing in product(heads(person), ("nothing", "a mask", "a cup")):
+        image = head.copy()
+        if thing in WORN:
+            WORN[thing][0](image, random.integers(30, 230, 3).tolist())
+        tracker.reset()
+        row = tracker.look(Frame(0, Picture.from_bgr(cv2.GaussianBlur(image, None, 1)), box, 0))
+        if row["seen"]:
+            yield {"thing": thing, "marked": doubt_of(row) in (MOUTH_HIDDEN, FACE_UNCLEAR)}
+
+
 def counts(table: pd.DataFrame, groups: list[str], column: str) -> str:
     shares = table.groupby(groups)[column].agg(lambda each: f"{each.sum()} of {len(each)}")
     return shares.to_frame().to_string() + "\n"
@@ -106,14 +122,17 @@ def counts(table: pd.DataFrame, groups: list[str], column: str) -> str:
 
 def main(data: Path, folder: Path) -> None:
     frames = hand_frames(data, folder)
-    frames = frames.assign(**{doubt: frames["doubt"] == doubt for doubt in (HAND, EYES_UNCLEAR)})
+    frames = frames.assign(**{doubt: frames["doubt"] == doubt for doubt in DOUBTS})
     print(counts(frames, ["scale", "hand"], HAND))
+    print(counts(frames, ["scale", "hand"], MOUTH_HIDDEN))
     print(counts(frames, ["scale", "person"], EYES_UNCLEAR), flush=True)
     people, random = sorted((data / "london").iterdir())[::2], np.random.default_rng(0)
     tracker = Tracker()
     looks = pd.DataFrame([row for person in people for row in glances(person, tracker, random)])
     print(counts(looks, ["look", "marked"], "right"))
     print(counts(looks, ["clean"], "marked"))
+    hidden = pd.DataFrame([row for person in people for row in mouths(person, tracker, random)])
+    print(counts(hidden, ["thing"], "marked"))
 
 
 if __name__ == "__main__":
