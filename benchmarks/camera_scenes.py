@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 from footage import room
-from hiding_scenes import make_hiding_scene
 from scenes import (
     FEATURES,
     FRAMES,
@@ -91,27 +90,3 @@ def make_camera_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str, S
     ]
     wall = room(rng, 2 * WIDTH, 2 * HEIGHT)
     return name, Filmed([sleeper, *glimpses, child], wall=wall, aims=aims, turns=turns)
-
-
-@dataclass
-class Shaken(Scene):
-    """Another scene, from a camera whose picture moves by `offsets`, one for each frame."""
-
-    scene: Scene = field(kw_only=True)
-    offsets: np.ndarray = field(kw_only=True)
-
-    def stage(self, image: np.ndarray, number: int) -> np.ndarray:
-        shift = np.column_stack([np.eye(2), self.offsets[number : number + 1].view(float)])
-        image = self.scene.stage(image, number)
-        return cv2.warpAffine(image, shift, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
-
-    def faces(self, number: int) -> Iterator[tuple[np.ndarray, float]]:
-        for points, height in self.scene.faces(number):
-            yield in_picture(points + self.offsets[number : number + 1].view(float)), height
-
-
-def make_shaken_hiding_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str, Scene]:
-    kind, scene = make_hiding_scene(seed, people)
-    rng = np.random.default_rng([seed, 1])
-    offsets = rng.uniform(30, 100) * (_wobble(rng, 0.1, 0.6) + 0.5j * _wobble(rng, 0.1, 0.6))
-    return kind, Shaken(scene.actors, scene=scene, offsets=offsets)

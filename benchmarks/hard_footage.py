@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from camera_scenes import make_camera_scene, make_shaken_hiding_scene
+from camera_scenes import make_camera_scene
 from edit_scenes import make_edit_scene
 from hiding_scenes import make_hiding_scene
 from leaks import judge, passing
@@ -40,7 +40,6 @@ MAKERS = {
     "--play": make_play_scene,
     "--veils": make_veil_scene,
     "--cameras": make_camera_scene,
-    "--shaken": make_shaken_hiding_scene,
 }
 PANS = (0, 30, 60, 90)
 FRAMES_A_PAN = 8
