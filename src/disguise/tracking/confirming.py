@@ -1,7 +1,6 @@
 """Decide by closer looks which hits of a search are faces."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 from disguise.tracking.following import SURE, best_roll
@@ -22,7 +21,7 @@ class Confirmer:
     def __init__(
         self, looker: Looker, witness: Witness, threshold: float, view: tuple[int, int] = CLOSE
     ) -> None:
-        self._around = partial(looker.around, view=view)
+        self._view = view
         self._looker, self._witness, self._threshold = looker, witness, threshold
 
     def is_candidate(self, face: Sighting) -> bool:
@@ -45,6 +44,9 @@ class Confirmer:
                 yield found
             elif is_candidate:
                 refuted.append(face)
+
+    def _around(self, picture: Picture, face: Sighting) -> Sighting | None:
+        return self._looker.around(picture, face, self._view)
 
     def _closer(self, picture: Picture, face: Sighting, trusted: bool) -> Sighting | None:
         closer = self._around(picture, face)
