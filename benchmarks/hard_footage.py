@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from camera_scenes import make_camera_scene
+from camera_scenes import make_camera_scene, with_a_moving_camera
 from edit_scenes import make_edit_scene
 from hiding_scenes import make_hiding_scene
 from leaks import judge, passing
@@ -40,6 +40,7 @@ MAKERS = {
     "--play": make_play_scene,
     "--veils": make_veil_scene,
     "--cameras": make_camera_scene,
+    "--hiding-moving": with_a_moving_camera(make_hiding_scene),
 }
 PANS = (0, 30, 60, 90)
 FRAMES_A_PAN = 8
@@ -89,7 +90,7 @@ def main() -> None:
     parser.add_argument("--scenes", type=int, default=20)
     others = parser.add_mutually_exclusive_group()
     for flag, make in MAKERS.items():
-        about = f"the scenes of {make.__module__}.py"
+        about = f"see {make.__module__}.py"
         others.add_argument(flag, dest="make", action="store_const", const=make, help=about)
     others.add_argument("--mixed", action="store_true", help="the scenes of mixed_scenes.py")
     given = parser.parse_args()

@@ -19,6 +19,9 @@ class Screened(Scene):
     front: Actor = field(kw_only=True)
     is_face: bool = False
 
+    def everyone(self) -> list[Actor]:
+        return [*self.actors, self.front]
+
     def stage(self, image: np.ndarray, number: int) -> np.ndarray:
         self.front.draw(super().stage(image, number), number)
         return image

@@ -7,6 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 from scenes import FRAMES, HEIGHT, MIDDLE, WIDTH, Actor, Scene, fidgeting, in_picture
+from veil_scenes import slats, sunlit
 
 BULGE = 0.4  # of a wide lens: how much further out its corners see
 
@@ -111,8 +112,7 @@ def make_recorder_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str,
     both = [adult, fidgeting(one, size, rng)]
     large = [adult, fidgeting(one, size + 25, rng)]  # so that it stays over 20 px when squeezed
     rows = np.arange(HEIGHT, dtype=np.float32)[:, None, None]
-    slats = np.add.outer(np.arange(HEIGHT), rng.uniform(-1, 1) * np.arange(WIDTH))[..., None]
-    shadows = (0.8 + 1.5 * np.sin(slats * 2 * np.pi / (size * rng.uniform(0.3, 1)))).clip(0.35, 1.3)
+    shadows = sunlit(np.sin(slats(size, rng)))
     lamp = rng.permutation([1, rng.uniform(0.1, 0.8), 0.1]).astype(np.float32)
     depth, band, beat = rng.uniform((0.05, 40, 0.2), (0.15, 200, 3))
     places = rng.uniform(90, (WIDTH - 90, HEIGHT - 90), (4, 2)) @ [1, 1j]

@@ -104,13 +104,19 @@ def fidgeting(sprites: list[np.ndarray], height: float, rng: np.random.Generator
 class Scene:
     actors: list[Actor]
     light: float = 1
+    backdrop: Callable[[int], np.ndarray] | None = field(default=None, kw_only=True)  # by frame
+    veil: Callable[[np.ndarray], np.ndarray] = field(default=np.asarray, kw_only=True)
+
+    def everyone(self) -> list[Actor]:
+        return self.actors
 
     def images(self, seed: int) -> Iterator[np.ndarray]:
         rng = np.random.default_rng(seed)
         wall = room(rng, WIDTH, HEIGHT)
         grain = rng.normal(0, 3, (2 * HEIGHT, WIDTH, 3)).round().astype(np.int16)
         for number in range(FRAMES):
-            image = self.stage(wall.copy(), number)
+            empty = self.backdrop(number) if self.backdrop else wall.copy()
+            image = self.veil(self.stage(empty, number))
             noise = grain[rng.integers(HEIGHT) :][:HEIGHT]
             yield cv2.addWeighted(image, self.light, noise, 1, 0, dtype=cv2.CV_8U)
 

@@ -1,6 +1,7 @@
 """Count the frames that show the subject's face when an adult's face is labelled to be shown.
 
 python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--pauses] [--doll] [--mirror]
+    [--moving] [--veil]
 
 Seeds 3000 to 3069 are for reporting, 3070 to 3139 with a doll, and 7000 to 7059 for pauses.
 Tune on others.
@@ -12,12 +13,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from camera_scenes import with_a_moving_camera
 from hard_footage import turning_heads
 from leaks import judge
 from meeting_scenes import Meeting, make_meeting_scene
 from pause_scenes import make_pause_scene
 from running import new_study, snakemake, timed
 from scenes import RATE, heads
+from veil_scenes import any_veil
 
 from disguise import paths
 from disguise.annotation.findings import Audit, Finding
@@ -61,6 +64,10 @@ def main() -> None:
     parser.add_argument("--pauses", action="store_true", help="faces are replaced where they are")
     parser.add_argument("--doll", action="store_true", help='for the adult, labelled "not a face"')
     parser.add_argument("--mirror", action="store_true", help="wrongly show the subject in one")
+    parser.add_argument("--moving", action="store_true", help="the camera moves")
+    parser.add_argument(
+        "--veil", action="store_true", help="in sun through blinds, or behind a net"
+    )
     given = parser.parse_args()
 
     casts = [
@@ -69,7 +76,11 @@ def main() -> None:
     ]
     seeds, study = range(given.first_seed, given.first_seed + given.scenes), given.work
     make_scene = make_pause_scene if given.pauses else make_meeting_scene
+    make_scene = with_a_moving_camera(make_scene) if given.moving else make_scene
     scenes = {seed: make_scene(seed, casts) for seed in seeds}
+    if given.veil:
+        for seed, (_, scene) in scenes.items():
+            scene.veil = any_veil(seed, scene.subject[0].heights[0])
     if given.doll:
         scenes = {s: (kind, scene.with_a_doll(s, casts[0])) for s, (kind, scene) in scenes.items()}
     if given.mirror:

@@ -10,9 +10,11 @@ from scenes import FACE, HAIR, HEAD, HEIGHT, SPRITE, WIDTH, Scene, fidgeting
 
 COLUMNS, ROWS = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in (WIDTH, HEIGHT)))
 SHADE, SUN = 0.35, 1.3
+GREYS = (30, 130, 235)
+Veil = Callable[[np.ndarray], np.ndarray]
 
 
-def _sunlit(waves: np.ndarray) -> np.ndarray:
+def sunlit(waves: np.ndarray) -> np.ndarray:
     return (0.8 + 1.5 * waves).clip(SHADE, SUN)[..., None]
 
 
@@ -29,19 +31,36 @@ class Blinds(Scene):
         width, height = np.float32(HEAD[1]) * abs(size) / FACE / 2
         out = np.hypot((COLUMNS - centre.real) / width, (ROWS - centre.imag) / height)
         shift = (out < 1) * (self.step + self.bend * np.sqrt((1 - out**2).clip(0)))
-        light = _sunlit(np.sin((self.phases + shift).astype(np.float32)))
+        light = sunlit(np.sin((self.phases + shift).astype(np.float32)))
         return cv2.convertScaleAbs(super().stage(image, number) * light)
 
 
-@dataclass
-class Behind(Scene):
-    """Each pixel is multiplied by `passed`, and `added` is put on top."""
+def _seen_through(passed: np.ndarray, added: np.ndarray | float = 0) -> Veil:
+    return lambda image: cv2.convertScaleAbs(image * passed + added)
 
-    passed: np.ndarray = field(kw_only=True)
-    added: np.ndarray | float = 0
 
-    def stage(self, image: np.ndarray, number: int) -> np.ndarray:
-        return cv2.convertScaleAbs(super().stage(image, number) * self.passed + self.added)
+def _in_front(shape: np.ndarray, level: float) -> Veil:
+    alpha = cv2.GaussianBlur(shape.astype(np.float32), None, 0.7)[..., None]
+    return _seen_through(1 - alpha, alpha * np.float32(level))
+
+
+def _threads(size: float, angle: float, rng: np.random.Generator) -> np.ndarray:
+    along, across = (COLUMNS * np.cos(a) + ROWS * np.sin(a) for a in (angle, angle + np.pi / 2))
+    mesh, thread = max(6, size * rng.uniform(0.1, 0.3)), rng.uniform(1, 2)
+    return (along % mesh < thread) | (across % mesh < thread)
+
+
+def slats(size: float, rng: np.random.Generator) -> np.ndarray:
+    """The phase of the light at each pixel."""
+    return (ROWS + rng.uniform(-1, 1) * COLUMNS) * 2 * np.pi / (size * rng.uniform(0.3, 1))
+
+
+def any_veil(seed: int, size: float) -> Veil:
+    """Sun through blinds, or a net, over the whole of a scene with faces of this size."""
+    rng = np.random.default_rng([seed, 2])
+    if seed % 2:
+        return _seen_through(sunlit(np.sin(slats(size, rng))))
+    return _in_front(_threads(size, rng.uniform(0, np.pi / 2), rng), rng.choice(GREYS))
 
 
 def _caption(place: complex, scale: float) -> np.ndarray:
@@ -73,25 +92,19 @@ def make_veil_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str, Sce
     sprites = [sprite.copy() for sprite in people[rng.integers(len(people))]]
     size = 35 * 6 ** rng.random()
     child = fidgeting(sprites, size, rng)
-    grey, angle = rng.choice([30, 130, 235]), rng.uniform(0, np.pi / 2)
-    along, across = (COLUMNS * np.cos(a) + ROWS * np.sin(a) for a in (angle, angle + np.pi / 2))
+    grey, angle = rng.choice(GREYS), rng.uniform(0, np.pi / 2)
 
     def behind(shape: np.ndarray, level: float = grey) -> Scene:
-        alpha = cv2.GaussianBlur(shape.astype(np.float32), None, 0.7)[..., None]
-        return Behind([child], passed=1 - alpha, added=alpha * np.float32(level))
+        return Scene([child], veil=_in_front(shape, level))
 
     def blinds() -> Scene:
-        phases = (ROWS + rng.uniform(-1, 1) * COLUMNS) * 2 * np.pi / (size * rng.uniform(0.3, 1))
+        phases = slats(size, rng)
         return Blinds([child], phases=phases, step=rng.uniform(0, 6), bend=rng.uniform(-3, 3))
 
     def leaves() -> Scene:
         spots = rng.normal(size=ROWS.shape).astype(np.float32)
         spots = cv2.GaussianBlur(spots, None, size * rng.uniform(0.06, 0.15))
-        return Behind([child], passed=_sunlit(spots / spots.std()))
-
-    def net() -> Scene:
-        mesh, thread = max(6, size * rng.uniform(0.1, 0.3)), rng.uniform(1, 2)
-        return behind((along % mesh < thread) | (across % mesh < thread))
+        return Scene([child], veil=_seen_through(sunlit(spots / spots.std())))
 
     def strands() -> Scene:
         _comb_forward(sprites, rng)
@@ -104,7 +117,7 @@ def make_veil_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str, Sce
     kinds: dict[str, Callable[[], Scene]] = {
         "sun through blinds": blinds,
         "sun through leaves": leaves,
-        "a playpen's net": net,
+        "a playpen's net": lambda: behind(_threads(size, angle, rng)),
         "a cot's bars": lambda: behind(COLUMNS / (size * rng.uniform(0.35, 0.6)) % 1 < 0.3),
         "strands of hair": strands,
         "glasses with glare": glasses,
