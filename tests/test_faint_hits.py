@@ -7,6 +7,7 @@ import pytest
 from footage import room
 from support import write_clip
 
+from disguise.tracking.camera import CameraWatch, no_steps
 from disguise.tracking.looking import WIDE, Looker, Sighting
 from disguise.tracking.search import BlockSearch
 from disguise.video.decode import Video
@@ -19,6 +20,11 @@ def video(tmp_path):
     return Video.open(write_clip(tmp_path / "a.mp4", np.full((1, 128, 128, 3), 180, np.uint8)))
 
 
+def searched(video, looker, frames):
+    watch = CameraWatch(no_steps(video.index), frames)
+    return BlockSearch(video, looker, 0.35, thorough=False).run(range(frames), watch)
+
+
 def test_a_faint_hit_in_the_expected_place_does_not_outrank_a_clear_one_nearby(video):
     hits = np.array([[51, 47, 77, 81, 0.1, 0], [95, 47, 121, 81, 0.6, 0]])
     found = Looker(lambda image: hits).around(dict(video.pictures())[0], FACE, WIDE)
@@ -28,7 +34,7 @@ def test_a_faint_hit_in_the_expected_place_does_not_outrank_a_clear_one_nearby(v
 def test_a_worse_second_look_does_not_refute_a_plausible_face(video):
     looks = (Sighting(FACE.centre, 26, 34, 0, score) for score in (0.3, 0.1))
     looker = SimpleNamespace(within=lambda *_: [FACE], around=lambda *_: next(looks, None))
-    rows = BlockSearch(video, looker, 0.35, thorough=False).run(range(1))
+    rows = searched(video, looker, 1)
     assert rows[:, 1:5].tolist() == [FACE.box.tolist()]
 
 
@@ -39,7 +45,7 @@ def test_refuting_a_hit_of_the_wrong_size_does_not_refute_one_of_the_right_size(
         within=lambda *_: [too_small, right],
         around=lambda _, face, *__: clear if face.size == right.size else None,
     )
-    rows = BlockSearch(video, looker, 0.35, thorough=False).run(range(1))
+    rows = searched(video, looker, 1)
     assert rows[:, 1:5].tolist() == [clear.box.tolist()]
 
 
@@ -48,5 +54,5 @@ def test_a_still_face_that_only_the_search_can_see_is_kept_in_every_frame(tmp_pa
     video = Video.open(write_clip(tmp_path / "a.mp4", images, 60))
     clear = Sighting(120 + 120j, 60, 80, 0, 0.8)
     looker = SimpleNamespace(within=lambda *_: [clear], around=lambda *_: None)
-    rows = BlockSearch(video, looker, 0.35, thorough=False).run(range(30))
+    rows = searched(video, looker, 30)
     assert rows[:, 0].tolist() == list(range(30))

@@ -9,6 +9,7 @@ rule import_annotation:
         index_file=paths.INDEX,
         chains=paths.CHAINS,
         remnants=paths.REMNANTS,
+        camera=paths.CAMERA,
         proposal=paths.PROPOSAL,
     output:
         faces=paths.FACES,
@@ -22,7 +23,7 @@ rule import_annotation:
     resources:
         **needs(1500),
     params:
-        version=8,
+        version=9,
         annotation=annotation_path,
         digest=annotation_digest,
         others=SETTINGS.others,
@@ -30,8 +31,9 @@ rule import_annotation:
     shell:
         "python -m disguise.stage import_annotation --log {log:q} --index {input.index_file:q}"
         " --chains {input.chains:q} --remnants {input.remnants:q} --proposal {input.proposal:q}"
-        " --annotation {params.annotation:q} --digest {params.digest} --others {params.others}"
-        " --detector {params.detector} --output {output.faces:q} --left-out {output.non_faces:q}"
+        " --camera {input.camera:q} --annotation {params.annotation:q} --digest {params.digest}"
+        " --others {params.others} --detector {params.detector} --output {output.faces:q}"
+        " --left-out {output.non_faces:q}"
 
 
 rule proxy:

@@ -1,4 +1,4 @@
-DETECTIONS_PART = f"{PARTS}/detections.{{part}}.npy"
+DETECTIONS_PART = [f"{PARTS}/{kind}.{{part}}.npy" for kind in ("detections", "camera")]
 # Minutes for an hour of video, on a CPU.
 DETECTOR_MINUTES = {"centerface": 60, "mtcnn": 600, "s3fd": 1800, "s3fd_modified": 1400}
 DETECTOR = SETTINGS.detection.detector
@@ -16,9 +16,10 @@ rule detect_faces:
         search_models(DETECTOR),
         video=source_video,
         index_file=paths.INDEX,
-        parts=parts_of(DETECTIONS_PART),
+        parts=parts_of(*DETECTIONS_PART),
     output:
         detections=paths.DETECTIONS,
+        camera=paths.CAMERA,
     log:
         "logs/detect/{session}.log",
     conda:
@@ -27,19 +28,19 @@ rule detect_faces:
     resources:
         **needs(1500, DETECTION_MINUTES, gpu_for=DETECTOR),
     params:
-        version=13,
+        version=14,
         part=part_name,
         settings=SETTINGS.detection.model_dump_json(),
     shell:
         "python -m disguise.stage detect --log {log:q} --video={input.video:q}"
         " --index {input.index_file:q} --settings {params.settings:q}"
-        " --output {output.detections:q}"
+        " --outputs {output:q}"
         " --gpus {resources.gpu} --part {params.part} --parts {input.parts:q}"
 
 
 use rule detect_faces as detect_faces_part with:
     output:
-        detections=temp(DETECTIONS_PART),
+        temp(DETECTIONS_PART),
     log:
         "logs/detect/{session}/{part}.log",
 
@@ -50,6 +51,7 @@ rule link_chains:
         video=source_video,
         index_file=paths.INDEX,
         detections=paths.DETECTIONS,
+        camera=paths.CAMERA,
     output:
         chains=paths.CHAINS,
         appearance=paths.APPEARANCE,
@@ -62,13 +64,13 @@ rule link_chains:
     resources:
         **needs(1500, minutes_an_hour=25),
     params:
-        version=10,
+        version=11,
         settings=SETTINGS.chains.model_dump_json(),
         detector=SETTINGS.detection.detector,
     shell:
         "python -m disguise.stage chains --log {log:q} --video={input.video:q}"
         " --index {input.index_file:q} --detections {input.detections:q}"
-        " --settings {params.settings:q} --detector {params.detector}"
+        " --camera {input.camera:q} --settings {params.settings:q} --detector {params.detector}"
         " --output {output.chains:q} --appearance {output.appearance:q}"
         " --remnants {output.remnants:q}"
 

@@ -5,6 +5,7 @@ import pandas as pd
 from disguise.settings import Chains
 from disguise.tables import write_parquet
 from disguise.tracking.appearance import describe
+from disguise.tracking.camera import Camera
 from disguise.tracking.chains import link
 from disguise.tracking.detectors import DETECTORS
 from disguise.tracking.handovers import cut_at_handovers, cut_crossings
@@ -16,6 +17,7 @@ def main(
     video: Path,
     index: Path,
     detections: Path,
+    camera: Path,
     settings: Chains,
     detector: str,
     output: Path,
@@ -28,6 +30,6 @@ def main(
     chains = cut_at_handovers(source, linked, stride)
     people = describe(source, chains, settings.same_person)
     people.save(appearance)
-    lost = trace_remnants(source, chains, people.groups), cut_crossings(linked, chains)
-    write_parquet(pd.concat(lost, ignore_index=True), remnants)
+    traced = trace_remnants(source, chains, people.groups, Camera.load(camera, source.index))
+    write_parquet(pd.concat([traced, cut_crossings(linked, chains)], ignore_index=True), remnants)
     write_parquet(chains, output)

@@ -8,6 +8,7 @@ from disguise.annotation.resolve import non_faces, resolve
 from disguise.errors import DisguiseError
 from disguise.runtime import log
 from disguise.tables import write_parquet
+from disguise.tracking.camera import Camera
 from disguise.tracking.detectors import DETECTORS
 from disguise.video.index import VideoIndex
 
@@ -16,6 +17,7 @@ def main(
     index: Path,
     chains: Path,
     remnants: Path,
+    camera: Path,
     proposal: Path,
     annotation: Path,
     digest: str,
@@ -31,7 +33,9 @@ def main(
     subject = json.loads(proposal.read_text())
     stride = DETECTORS[detector].stride
     seen, traced = pd.read_parquet(chains), pd.read_parquet(remnants)
-    faces = resolve(seen, work, subject, frames, others, stride, traced)
+    faces = resolve(
+        seen, work, subject, frames, others, stride, traced, Camera.load(camera, frames)
+    )
     if faces.empty:
         log.warning("No face was found, so the videos will be unchanged copies. Watch them first.")
     elif not work.reviewed:

@@ -24,6 +24,7 @@ from disguise.annotation.labels import (
     matched,
 )
 from disguise.boxes import CORNERS, interpolate, iou
+from disguise.tracking.camera import Camera
 from disguise.tracking.eclipses import eclipses
 from disguise.tracking.padding import gap_margins, padding_rows, remnant_rows, shrink_margins
 from disguise.video.index import VideoIndex
@@ -44,7 +45,9 @@ def resolve(
     others: str = "cover",
     stride: int = 1,
     remnants: pd.DataFrame | None = None,
+    camera: Camera | None = None,
 ) -> pd.DataFrame:
+    camera = camera or Camera.at_rest(index)
     labels = label_boxes(chains, annotation)
     faces = _labelled_detections(_with_margins(chains, index), labels, annotation, proposal)
     faces = _joined(faces, _rows(drawn_boxes(annotation), "subject", "drawn"))
@@ -64,8 +67,8 @@ def resolve(
 
     is_subject = faces["role"] == "subject"
     in_front = pd.concat([faces[~is_subject], chains[labels == NOT_A_FACE]])
-    lost = pd.concat([remnants, eclipses(faces[is_subject], in_front, index)])
-    faces = _one_subject(_joined(faces, _padding(faces, index, stride, lost)))
+    lost = pd.concat([remnants, eclipses(faces[is_subject], in_front, camera)])
+    faces = _one_subject(_joined(faces, _padding(faces, camera, stride, lost)))
     regions = box_table(cover.every_frame() for cover in annotation.covers)
     faces = _joined(faces, _rows(regions, "region", "drawn"))
     return faces.sort_values("frame", kind="stable", ignore_index=True)
@@ -139,15 +142,13 @@ def _surely_others(faces: pd.DataFrame) -> pd.Series:
     return undecided & (frames_apart >= MIN_FRAMES_APART)
 
 
-def _padding(
-    faces: pd.DataFrame, index: VideoIndex, stride: int, lost: pd.DataFrame
-) -> pd.DataFrame:
+def _padding(faces: pd.DataFrame, camera: Camera, stride: int, lost: pd.DataFrame) -> pd.DataFrame:
     """Boxes before and after each hidden stretch of a chain, where detectors give up early."""
     hidden = faces[(faces["chain"] >= 0) & (faces["role"] != "show")]
     # Where a chain changes role, each side is a stretch of its own.
     stretches = hidden.assign(chain=2 * hidden["chain"] + (hidden["role"] == "subject"))
     traced = remnant_rows(hidden, lost)
-    guesses = pd.concat([padding_rows(stretches, index, stride), traced], ignore_index=True)
+    guesses = pd.concat([padding_rows(stretches, camera, stride), traced], ignore_index=True)
     origins = hidden.loc[guesses["origin"]].reset_index(drop=True)
     padding = _rows(guesses, "", "padded").assign(**origins[["role", "chain"]])
     # A guess gives way to a face seen in its place, but the subject's only to the subject.

@@ -11,6 +11,7 @@ import pandas as pd
 from disguise.boxes import CORNERS, areas, suppress
 from disguise.runtime import progress
 from disguise.settings import Detection
+from disguise.tracking.camera import CameraWatch, no_steps
 from disguise.tracking.changes import face_change, thumbnail
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
@@ -78,36 +79,41 @@ def load_network(settings: Detection) -> Network:
 def detect(video: Video, settings: Detection, frames: range | None = None) -> pd.DataFrame:
     """One row per face found."""
     frames = range(len(video.index)) if frames is None else frames
-    found = detection_table(sightings(video, settings, frames), settings)
+    found = detection_table(survey(video, settings, frames)[0], settings)
     return found[found["frame"].between(frames.start, frames.stop - 1)]
 
 
-def sightings(video: Video, settings: Detection, frames: range) -> np.ndarray:
-    """Rows of COLUMNS. Strides and blocks count from frame 0, whatever the range."""
-    rows = _in_square_pixels(DisplayedVideo(video), settings, frames)
+def survey(video: Video, settings: Detection, frames: range) -> tuple[np.ndarray, np.ndarray]:
+    """Rows of COLUMNS, and the camera's steps. Strides and blocks count from frame 0."""
+    steps = no_steps(video.index)
+    rows = _in_square_pixels(DisplayedVideo(video), settings, frames, steps)
     rows[:, 1:5], rows[:, 6] = stretched(rows[:, 1:5], rows[:, 6], 1 / stretch_of(video.index))
-    return rows
+    return rows, steps
 
 
-def _in_square_pixels(video: Video, settings: Detection, frames: range) -> np.ndarray:
+def _in_square_pixels(
+    video: Video, settings: Detection, frames: range, steps: np.ndarray
+) -> np.ndarray:
     detector, last = DETECTORS[settings.detector], len(video.index) - 1
     if detector.follows:
         from disguise.tracking.search import search
 
-        return search(video, least_score(settings), settings.thorough, frames)
+        return search(video, least_score(settings), settings.thorough, frames, steps)
     numbers = [n for n in frames if n % detector.stride == 0 or n == last]
-    rows = _in_whole_frames(video, load_network(settings), numbers, detector.stride)
+    watch = CameraWatch(steps, video.index.frames_in(BLOCK_SECONDS))
+    rows = _in_whole_frames(video, load_network(settings), numbers, detector.stride, watch)
     return np.fromiter(rows, (np.float32, len(COLUMNS)))
 
 
 def _in_whole_frames(
-    video: Video, network: Network, numbers: list[int], stride: int
+    video: Video, network: Network, numbers: list[int], stride: int, watch: CameraWatch
 ) -> Iterator[list[float]]:
     read, before = numbers, None
     if numbers and numbers[0] > 0:  # a part's first change counts from the look before it
         read = [(numbers[0] - 1) // stride * stride, *numbers]
     for number, picture in progress(video.pictures(read), len(read)):
         small = thumbnail(picture)
+        watch.see(number, small)
         if number >= numbers[0]:
             for face in network(picture.bgr()):
                 yield [number, *face, face_change(face, small, before)]

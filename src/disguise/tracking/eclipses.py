@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from disguise.boxes import CORNERS, areas, centres, intersection, padded, runs, sizes
+from disguise.tracking.camera import Camera
 from disguise.tracking.padding import BRIDGE_SECONDS, SURE_SECONDS
 from disguise.video.index import VideoIndex
 
@@ -21,8 +22,9 @@ LARGE = 0.8  # of the lost box's area, for a face that can hide all of it
 LONGEST_SECONDS = 60
 
 
-def eclipses(subject: pd.DataFrame, others: pd.DataFrame, index: VideoIndex) -> pd.DataFrame:
+def eclipses(subject: pd.DataFrame, others: pd.DataFrame, camera: Camera) -> pd.DataFrame:
     """A row for each frame in which a part of the subject may show beside one of the `others`."""
+    index = camera.index
     seen = subject[(subject["chain"] >= 0) & (subject["score"] > 0)]
     lengths = seen.groupby("chain")["frame"].transform("size")
     seen = seen[lengths >= index.frames_in(SURE_SECONDS)].sort_values("frame")
@@ -33,9 +35,10 @@ def eclipses(subject: pd.DataFrame, others: pd.DataFrame, index: VideoIndex) -> 
         end, box, chain = int(known[row, 0]), known[row, 1:5], known[row, 5]
         direction = 1 if limit > end else -1
         span = slice(*np.searchsorted(frames, [min(end, limit) + 1, max(end, limit)]))
-        steps = _exposed_steps(box, np.abs(frames[span] - end), boxes[span], index)
-        held = np.tile([*box, chain, end], (len(steps), 1))
-        found.append(np.column_stack([end + direction * steps, held]))
+        for path in camera.paths(box, end, limit - direction):
+            steps = _exposed_steps(path, np.abs(frames[span] - end), boxes[span], index)
+            origin = np.tile([chain, end], (len(steps), 1))
+            found.append(np.column_stack([end + direction * steps, path[steps], origin]))
     kinds = dict.fromkeys(COLUMNS, np.int32) | dict.fromkeys(CORNERS, np.float32)
     return pd.DataFrame(np.vstack(found), columns=COLUMNS).astype(kinds)
 
@@ -53,9 +56,10 @@ def _losses(seen: pd.DataFrame, index: VideoIndex) -> Iterator[tuple[int, int]]:
 
 
 def _exposed_steps(
-    box: np.ndarray, steps: np.ndarray, others: np.ndarray, index: VideoIndex
+    path: np.ndarray, steps: np.ndarray, others: np.ndarray, index: VideoIndex
 ) -> np.ndarray:
     """`steps` counts the frames from the loss to each of the `others`."""
+    box = path[steps]
     is_before = intersection(padded(others, HEAD), box) >= HIDING * areas(box)
     _, stop = runs(np.append(0, steps[is_before]), index.frames_in(BRIDGE_SECONDS))[0]
     apart = np.linalg.norm(centres(others) - centres(box), axis=1)

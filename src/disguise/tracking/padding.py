@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from disguise.boxes import CORNERS, centres, grown, intersection, sizes
+from disguise.tracking.camera import Camera
 from disguise.video.index import VideoIndex
 
 PAD_SECONDS = 0.2
@@ -55,15 +56,15 @@ def shrink_margins(chains: pd.DataFrame, index: VideoIndex) -> np.ndarray:
     return margins
 
 
-def padding_rows(chains: pd.DataFrame, index: VideoIndex, stride: int) -> pd.DataFrame:
+def padding_rows(chains: pd.DataFrame, camera: Camera, stride: int) -> pd.DataFrame:
     """Guesses around each stretch of each chain. `origin` labels the row that a guess is from."""
-    rows = chains.sort_values(["chain", "frame"])
+    rows, index = chains.sort_values(["chain", "frame"]), camera.index
     frames, boxes = rows["frame"].to_numpy(), rows[CORNERS].to_numpy(float)
     breaks = (np.diff(rows["chain"], prepend=-1) != 0) | (np.diff(frames, prepend=0) != 1)
     firsts, lasts = np.flatnonzero(breaks), np.flatnonzero(np.roll(breaks, -1))
     count = max(index.frames_in(PAD_SECONDS), stride)
     guesses = [*_carried_on(boxes, firsts, lasts, count)]
-    guesses += _bridges(frames, boxes, firsts, lasts, index)
+    guesses += _bridges(frames, boxes, firsts, lasts, camera)
     origins, steps, guessed, margins = map(np.concatenate, zip(*guesses, strict=True))
     padding = pd.DataFrame(guessed, columns=CORNERS).assign(
         frame=frames[origins] + steps,
@@ -115,18 +116,20 @@ def _carried_on(
 
 
 def _bridges(
-    frames: np.ndarray, boxes: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, index: VideoIndex
+    frames: np.ndarray, boxes: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, camera: Camera
 ) -> Iterator[Guesses]:
     """A face that is lost and soon found close by was there all along, partly hidden."""
-    longest, sure = map(index.frames_in, (BRIDGE_SECONDS, SURE_SECONDS))
+    longest, sure = map(camera.index.frames_in, (BRIDGE_SECONDS, SURE_SECONDS))
     is_sure, size = lasts - firsts >= sure, sizes(boxes).mean(axis=1)
     starts, places = frames[firsts], centres(boxes[firsts])
     for stretch, last in enumerate(lasts):
-        gaps, distances = starts - frames[last], np.hypot(*(places - centres(boxes[last])).T)
-        near = (gaps > 1) & (gaps <= longest) & (distances <= size[last])
-        if (near := near & (is_sure | is_sure[stretch])).any():
-            gap, found = gaps[near].min(), firsts[near][gaps[near].argmin()]
-            steps = np.arange(1, gap)
-            between = boxes[last] + np.outer(steps / gap, boxes[found] - boxes[last])
-            margins = np.minimum(np.minimum(steps, gap - steps) * DRIFT, MAX_MARGIN / 4)
-            yield np.full(gap - 1, last), steps, between, margins * size[last]
+        gaps = starts - frames[last]
+        soon = np.flatnonzero((gaps > 1) & (gaps <= longest) & (is_sure | is_sure[stretch]))
+        for path in camera.paths(boxes[last], frames[last], starts[soon].max(initial=frames[last])):
+            near = soon[np.hypot(*(places[soon] - centres(path[gaps[soon]])).T) <= size[last]]
+            if len(near):
+                gap, found = gaps[near].min(), firsts[near[gaps[near].argmin()]]
+                steps = np.arange(1, gap)
+                between = path[steps] + np.outer(steps / gap, boxes[found] - path[gap])
+                margins = np.minimum(np.minimum(steps, gap - steps) * DRIFT, MAX_MARGIN / 4)
+                yield np.full(gap - 1, last), steps, between, margins * size[last]

@@ -17,6 +17,7 @@ from disguise.boxes import CORNERS, areas, centres, interpolate, intersection, s
 from disguise.models.crops import crop_matrix
 from disguise.runtime import progress
 from disguise.tracking.appearance import strangers_to
+from disguise.tracking.camera import Camera
 from disguise.tracking.chains import spans
 from disguise.tracking.padding import BRIDGE_SECONDS, SURE_SECONDS
 from disguise.tracking.patches import FACE, Patches
@@ -42,20 +43,22 @@ class End:
     chain: int
     frame: int
     direction: int
-    box: np.ndarray
+    path: np.ndarray  # the lost box in each frame up to the limit, if the face stays where it is
     views: dict[int, np.ndarray]  # boxes by frame
     limit: int  # the last frame to trace
     strangers: np.ndarray  # by chain: a face that is someone else's does not end the trace
 
 
 class Trace:
+    """Its own boxes and centres are as the end's frame would show them."""
+
     def __init__(self, end: End, index: VideoIndex) -> None:
         self.end, self._index, self._reached = end, index, end.frame
         self._scale = np.median([sizes(box).max() for box in end.views.values()]) / FACE
         self._patches: dict[int, Patches] = {}
-        self._found = {end.frame: end.box}
+        self._found = {end.frame: end.path[0]}
         self._crops: dict[int, np.ndarray] = {}
-        self._centre = centres(end.box)
+        self._centre = centres(end.path[0])
 
     @property
     def is_live(self) -> bool:
@@ -72,23 +75,26 @@ class Trace:
 
     def keep(self, number: int, picture: Picture) -> None:
         if (box := self.end.views.get(number)) is not None:
-            crop = self._crop(picture, centres(box), WINDOW)
+            crop = _crop(picture, centres(box), self._scale, WINDOW)
             self._patches[number] = Patches(crop, sizes(box) / self._scale)
         else:
-            self._crops[number] = self._crop(picture, self._centre, SIDE)
+            zoom, shift = self._view(number)
+            centre = self._centre * zoom + shift[:2]
+            self._crops[number] = _crop(picture, centre, self._scale * zoom[0], SIDE)
 
     def follow(self, clear: pd.DataFrame) -> None:
         """Through the kept crops. It ends if it meets its face in `clear`, indexed by frame."""
         for number in sorted(self._crops, reverse=self.end.direction < 0):
             if not self._is_recent(number):
                 break
-            faces = clear.loc[number:number].to_numpy()
-            is_stranger = self.end.strangers[faces[:, 4].astype(int)]
+            rows, (zoom, shift) = clear.loc[number:number].to_numpy(), self._view(number)
+            faces = (rows[:, :4] - shift) / zoom
+            is_stranger = self.end.strangers[rows[:, 4].astype(int)]
             if (box := self._find(self._without(self._crops[number], faces[is_stranger]))) is None:
                 continue
             apart = centres(faces[~is_stranger]) - centres(box)
             is_seen = (np.hypot(*apart.T) < SAME_PLACE * sizes(box).max()).any()
-            if is_seen or _has_left(box, self._index):
+            if is_seen or _has_left(box * zoom + shift, self._index):
                 self._reached = self.end.limit
                 break
             self._found[number] = box
@@ -102,7 +108,15 @@ class Trace:
         steps = np.arange(1, min(length, abs(end.limit - end.frame)) + 1)
         frames = end.frame + end.direction * steps
         boxes = interpolate(frames, np.array(known), np.array([self._found[n] for n in known]))
-        return np.column_stack([frames, boxes, np.tile([end.chain, end.frame], (len(frames), 1))])
+        zooms, shifts = self._view(frames)
+        origin = np.tile([end.chain, end.frame], (len(frames), 1))
+        return np.column_stack([frames, boxes * zooms + shifts, origin])
+
+    def _view(self, frames: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The factor and the shift that take one of our boxes into the picture of each frame."""
+        first, boxes = self.end.path[0], self.end.path[np.abs(frames - self.end.frame)]
+        zooms = sizes(boxes)[..., :1] / sizes(first)[0]
+        return zooms, boxes - first * zooms
 
     @property
     def _last_found(self) -> int:
@@ -111,9 +125,6 @@ class Trace:
     def _is_recent(self, number: int) -> bool:
         patience = PATIENCE_SECONDS[self._last_found != self.end.frame]
         return abs(number - self._last_found) < self._index.frames_in(patience)
-
-    def _crop(self, picture: Picture, centre: np.ndarray, side: int) -> np.ndarray:
-        return picture.warp(crop_matrix(centre, side * self._scale, 0, side), side)
 
     def _without(self, crop: np.ndarray, faces: np.ndarray) -> np.ndarray:
         """Blacked out, since any face has patches like those of another."""
@@ -132,13 +143,20 @@ class Trace:
         return box + np.tile(self._centre + (moved + shift) * self._scale - centres(box), 2)
 
 
+def _crop(picture: Picture, centre: np.ndarray, scale: float, side: int) -> np.ndarray:
+    return picture.warp(crop_matrix(centre, side * scale, 0, side), side)
+
+
 def _has_left(box: np.ndarray, index: VideoIndex) -> bool:
     whole = np.array([0, 0, index.width, index.height])
     return bool(intersection(box, whole) < LEAST_IN_VIEW * areas(box))
 
 
 def trace_remnants(
-    video: Video, chains: pd.DataFrame, groups: np.ndarray | None = None
+    video: Video,
+    chains: pd.DataFrame,
+    groups: np.ndarray | None = None,
+    camera: Camera | None = None,
 ) -> pd.DataFrame:
     """A row of COLUMNS for each frame in which a part of a lost face may show.
 
@@ -149,9 +167,8 @@ def trace_remnants(
     strangers = cache(partial(strangers_to, groups=people, extents=extents))
     strong = (chains["score"] >= CLEAR_SCORE).groupby(chains["chain"]).transform("sum")
     clear = chains[strong >= index.frames_in(SURE_SECONDS)]
-    traces = [
-        Trace(end, index) for end in _loose_ends(clear, index, lambda n: strangers(people[n]))
-    ]
+    ends = _loose_ends(clear, camera or Camera.at_rest(index), lambda n: strangers(people[n]))
+    traces = [Trace(end, index) for end in ends]
     boxes = clear.set_index("frame")[[*CORNERS, "chain"]].sort_index()
     for seconds in PASS_SECONDS:
         stretches = {trace: trace.next_stretch(seconds) for trace in traces if trace.is_live}
@@ -173,10 +190,11 @@ def trace_remnants(
 
 
 def _loose_ends(
-    chains: pd.DataFrame, index: VideoIndex, strangers_of: Callable[[int], np.ndarray]
+    chains: pd.DataFrame, camera: Camera, strangers_of: Callable[[int], np.ndarray]
 ) -> Iterator[End]:
     """Ends within the picture, but not those that padding bridges to the same face and place."""
-    by_chain = chains[chains["source"] == "detected"].groupby("chain")
+    by_chain, index = chains[chains["source"] == "detected"].groupby("chain"), camera.index
+    longest = index.frames_in(sum(PASS_SECONDS) + LINGER_SECONDS + STEP_SECONDS)
     for direction, edge in ((1, len(index) - 1), (-1, 0)):
         starts = by_chain.first() if direction > 0 else by_chain.last()
         places = centres(starts[CORNERS].to_numpy())
@@ -184,14 +202,17 @@ def _loose_ends(
             strangers = strangers_of(chain := int(rows["chain"].iloc[0]))
             frames, boxes = (rows[each].to_numpy()[::-direction] for each in ("frame", CORNERS))
             scores, last = rows["score"].to_numpy()[::-direction], int(frames[0])
-            gaps = direction * (starts["frame"].to_numpy() - last)
-            near = np.hypot(*(places - centres(boxes[0])).T) < SAME_PLACE * sizes(boxes[0]).max()
-            gaps = gaps[near & (gaps > 0) & ~strangers[starts.index]]
-            is_bridged = (gaps <= index.frames_in(BRIDGE_SECONDS)).any()
-            if last == edge or is_bridged or _has_left(boxes[0], index):
+            if last == edge or _has_left(boxes[0], index):
                 continue
             ages = np.abs(frames - last) // index.frames_in(VIEW_SECONDS)
             clearest = pd.Series(scores[ages < VIEWS]).groupby(ages[ages < VIEWS]).idxmax()
             views = {int(frames[row]): boxes[row] for row in clearest}
-            limit = last + direction * int(gaps.min() - 1) if len(gaps) else edge
-            yield End(chain, last, direction, boxes[0], views, limit, strangers)
+            reach = min(longest, abs(edge - last))
+            gaps = direction * (starts["frame"].to_numpy() - last)
+            later = np.flatnonzero((gaps > 0) & (gaps <= reach) & ~strangers[starts.index])
+            for path in camera.paths(boxes[0], last, last + direction * reach):
+                apart = np.hypot(*(places[later] - centres(path[gaps[later]])).T)
+                returns = gaps[later[apart < SAME_PLACE * sizes(boxes[0]).max()]]
+                if not (returns <= index.frames_in(BRIDGE_SECONDS)).any():
+                    limit = last + direction * int(returns.min(initial=reach + 1) - 1)
+                    yield End(chain, last, direction, path, views, limit, strangers)

@@ -18,6 +18,7 @@ import numpy as np
 from disguise.boxes import grown, padded
 from disguise.models.centerface import CenterFace
 from disguise.runtime import progress, threads
+from disguise.tracking.camera import CameraWatch
 from disguise.tracking.changes import Changes, cells, face_change, regions, thumbnail
 from disguise.tracking.confirming import KEPT_SHARE, Confirmer, Hit
 from disguise.tracking.detectors import BLOCK_SECONDS, COLUMNS
@@ -78,13 +79,15 @@ class BlockSearch:
         self._smears: list[tuple[int, Smear]] = []  # each with its last frame
         self._traced: list[tuple[int, Sighting]] = []
 
-    def run(self, block: range, thread_count: int | None = None) -> np.ndarray:
+    def run(self, block: range, watch: CameraWatch, thread_count: int | None = None) -> np.ndarray:
         """Rows of COLUMNS. It follows faces past the ends of the block."""
         stop = min(len(self._video.index), block.stop + len(block))
         frames = range(max(0, block.start - self._memory), stop)
         for number, picture in self._video.pictures(frames, thread_count, writable=False):
             small = self._thumbnails[number] = thumbnail(picture)
             self._thumbnails.pop(number - self._memory - 2, None)
+            if block.start - 1 <= number < block.stop:
+                watch.see(number, small)
             if number >= block.start:
                 self._follow(number, picture, small)
                 if number == block.start:
@@ -234,7 +237,9 @@ def _diagonals(faces: Iterable[Sighting], turn: float) -> list[Sighting]:
     return [replace(face, roll=roll) for face in faces for roll in rolls]
 
 
-def search(video: Video, threshold: float, thorough: bool, frames: range) -> np.ndarray:
+def search(
+    video: Video, threshold: float, thorough: bool, frames: range, steps: np.ndarray
+) -> np.ndarray:
     """Rows of COLUMNS. Some lie outside `frames`, and some are there twice."""
     length = video.index.frames_in(BLOCK_SECONDS)
     starts = range(frames.start // length * length, frames.stop, length)
@@ -244,7 +249,8 @@ def search(video: Video, threshold: float, thorough: bool, frames: range) -> np.
     looker = Looker(CenterFace(min(FAINT_SCORE, threshold * KEPT_SHARE), share))
 
     def run(block: range) -> np.ndarray:
-        return BlockSearch(video, looker, threshold, thorough).run(block, share)
+        watch = CameraWatch(steps, length)
+        return BlockSearch(video, looker, threshold, thorough).run(block, watch, share)
 
     with ThreadPoolExecutor(workers) as pool:
         done = pool.map(run, blocks)

@@ -33,7 +33,8 @@ def annotate(name: str, open_browser: bool) -> None:
 
 def _run_detection(name: str) -> None:
     print(f"Preparing {name}. The first time, this finds its faces and takes a while.", flush=True)
-    targets = [pattern.format(session=name) for pattern in (paths.PROPOSAL, paths.REMNANTS, PROXY)]
+    needed = paths.PROPOSAL, paths.REMNANTS, paths.CAMERA, PROXY
+    targets = [pattern.format(session=name) for pattern in needed]
     # --keep-going lets this session run while another row of sessions.tsv is wrong.
     # `--quiet all` would also hide why Snakemake refuses to start, such as a locked folder.
     options = ["--cores", "all", "--keep-going", "--quiet", "rules", "host", "progress"]

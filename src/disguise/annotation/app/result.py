@@ -50,6 +50,7 @@ class Result:
                     session.others,
                     session.stride,
                     session.remnants,
+                    session.camera,
                 )
                 self._made_from = placing
             return self._faces

@@ -11,6 +11,7 @@ from disguise import paths
 from disguise.annotation.proxy import PROXY
 from disguise.settings import MethodName, Settings
 from disguise.tracking.appearance import Appearance
+from disguise.tracking.camera import Camera
 from disguise.tracking.detectors import DETECTORS
 from disguise.video.index import VideoIndex
 
@@ -34,6 +35,7 @@ class Detected:
     annotation: Path
     outputs: dict[str, Output]  # by method; the files need not exist yet
     remnants: pd.DataFrame | None = None
+    camera: Camera | None = None
 
     @classmethod
     def load(cls, study: Path, name: str, settings: Settings) -> "Detected":
@@ -41,10 +43,10 @@ class Detected:
             return study / pattern.format(session=name, method=method)
 
         audited = [method for method in get_args(MethodName) if file(paths.AUDIT, method).exists()]
-
+        index = VideoIndex.load(file(paths.INDEX))
         return cls(
             name=name,
-            index=VideoIndex.load(file(paths.INDEX)),
+            index=index,
             chains=pd.read_parquet(file(paths.CHAINS)),
             appearance=Appearance.load(file(paths.APPEARANCE)),
             proposal=json.loads(file(paths.PROPOSAL).read_text()),
@@ -57,4 +59,5 @@ class Detected:
                 for method in (*settings.methods, *audited)
             },
             remnants=pd.read_parquet(file(paths.REMNANTS)),
+            camera=Camera.load(file(paths.CAMERA), index),
         )

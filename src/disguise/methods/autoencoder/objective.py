@@ -32,4 +32,6 @@ class Objective(nn.Module):
                 outputs.append(network.character(subject))
         stride = LIGHT_SSIM_STRIDE if network.recipe.light else 1
         pairs = zip(outputs, wanted, strict=True)
-        return torch.stack([reconstruction_loss(*drawn, target, stride) for drawn, target in pairs])
+        return torch.stack(
+            [reconstruction_loss(image, mask, target, stride) for (image, mask), target in pairs]
+        )
