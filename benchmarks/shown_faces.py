@@ -28,7 +28,7 @@ from disguise.annotation.resolve import ROLES
 from disguise.release.audit_checks import Pace
 from disguise.release.mix_ups import looks_due, mix_ups
 from disguise.settings import Chains
-from disguise.tracking.appearance import embeddings_of
+from disguise.tracking.appearance import looks_of
 from disguise.video.decode import Video
 
 METHOD = "solid"  # it draws nothing that the judge could take for the real face
@@ -51,7 +51,7 @@ def finds_a_wrong_label(source: Video, faces: pd.DataFrame, scene: Meeting) -> b
     wrong = ROLES.get(scene.others, scene.others)
     faces = faces.assign(role=faces["role"].mask(faces["chain"] == lengths.idxmin(), wrong))
     looks = looks_due(faces, Pace.of(source.index).likeness)
-    found = mix_ups(faces, looks, embeddings_of(source, looks), Chains().same_person)
+    found = mix_ups(faces, looks, looks_of(source, looks)[0], Chains().same_person)
     return bool(on_the_subject(list(found), scene))
 
 

@@ -52,6 +52,10 @@ def linked(rows):
     return link(detection_table(rows, Detection()), Chains(), RATE)
 
 
+def recognised_as(patch, embeddings):
+    patch.setattr(handovers, "looks_of", lambda v, f: (embeddings(v, f), np.zeros(len(f), bool)))
+
+
 def cut_spans(tmp_path, *appearances):
     return sorted(spans(cut_at_handovers(*filmed(tmp_path / "a.mp4", *appearances))).tolist())
 
@@ -125,7 +129,7 @@ def test_a_jolt_is_cut_unless_the_person_is_surely_the_same(
     empty_room, monkeypatch, usual, peaks, likeness, is_cut
 ):
     looks = np.array([[1, 0], [likeness, np.sqrt(1 - likeness**2)]])
-    monkeypatch.setattr(handovers, "embeddings_of", lambda _, f: looks[1 * (f["frame"] >= 20)])
+    recognised_as(monkeypatch, lambda _, f: looks[1 * (f["frame"] >= 20)])
     whole = linked([[n, *box_at(LEFT), 0.8, 0] for n in range(FRAMES)])
     whole["change"] = whole["frame"].map(peaks).fillna(usual)
     cut = cut_at_handovers(empty_room, whole)
@@ -154,7 +158,7 @@ def test_an_abrupt_joint_is_cut_if_the_recogniser_cannot_tell_who_comes_after_it
     def like_nobody_else(_, faces):
         return np.eye(3)[np.where(faces["chain"] == 1, 2, faces["frame"] >= start)]
 
-    monkeypatch.setattr(handovers, "embeddings_of", like_nobody_else)
+    recognised_as(monkeypatch, like_nobody_else)
     rows = [[n, *box_at(LEFT), 0.8, 0] for n in range(20)]
     rows += [[n, *box_at(LEFT + shift), 0.8, 0] for n in range(start, FRAMES)]
     rows += [[n, *box_at(RIGHT), 0.8, 0] for n in range(10)]
@@ -163,7 +167,7 @@ def test_an_abrupt_joint_is_cut_if_the_recogniser_cannot_tell_who_comes_after_it
 
 @pytest.mark.parametrize("hidden", [[0], [1], [0, 1]], ids=["before", "after", "both"])
 def test_the_way_across_a_gap_stays_hidden_after_a_cut(empty_room, monkeypatch, hidden):
-    monkeypatch.setattr(handovers, "embeddings_of", lambda _, f: np.eye(2)[1 * (f["frame"] > 20)])
+    recognised_as(monkeypatch, lambda _, f: np.eye(2)[1 * (f["frame"] > 20)])
     rows = [[n, *box_at(LEFT), 0.8, 0] for n in range(20)]
     whole = linked(rows + [[n, *box_at(LEFT + 78), 0.8, 0] for n in range(25, FRAMES)])
     cut = cut_at_handovers(empty_room, whole)
@@ -232,7 +236,7 @@ def test_whatever_is_cut_each_face_stays_and_each_chain_is_unbroken(empty_room, 
     ]
     chains = linked(rows)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(handovers, "embeddings_of", lambda _, f: rng.normal(size=(len(f), 4)))
+        recognised_as(patch, lambda _, f: rng.normal(size=(len(f), 4)))
         cut = cut_at_handovers(empty_room, chains)
     seen = [
         sorted(t.query("source == 'detected'").iloc[:, :7].values.tolist()) for t in (chains, cut)

@@ -1,5 +1,6 @@
 """Square, levelled crops: the input of every network that looks at one face."""
 
+import cv2
 import numpy as np
 
 from disguise.boxes import centres, sizes
@@ -25,3 +26,8 @@ def restored(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """Crop points back in the picture. A third column, depth, is scaled to match."""
     flat = (points[:, :2] - matrix[:, 2]) @ np.linalg.inv(matrix[:, :2]).T
     return np.column_stack([flat, points[:, 2:] / np.hypot(*matrix[0, :2])])
+
+
+def shrunk(image: np.ndarray, times: int) -> np.ndarray:
+    size = [max(1, side // times) for side in image.shape[1::-1]]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)

@@ -11,6 +11,7 @@ from disguise.files import atomic
 from disguise.models.crops import box_matrix
 from disguise.runtime import progress
 from disguise.tracking.chains import spans
+from disguise.tracking.veils import is_veiled
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
 from disguise.video.stretch import displayed_face
@@ -45,18 +46,19 @@ def thumbnail_of(picture: Picture, box: np.ndarray, margin: float, side: int) ->
     return picture.warp(box_matrix(box, 0, margin, side), side)
 
 
-def embeddings_of(video: Video, faces: pd.DataFrame) -> np.ndarray:
-    """One for each row."""
+def looks_of(video: Video, faces: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """For each row: its embedding, and whether a veil lies over the face."""
     from disguise.models.recognisers import ChipCutter, DlibResnet
 
     embeddings = np.zeros((len(faces), EMBEDDING_LENGTH), np.float32)
-    cut, recognise = ChipCutter(), DlibResnet()
+    veiled, cut, recognise = np.zeros(len(faces), bool), ChipCutter(), DlibResnet()
     rows = faces.groupby("frame").indices
     boxes, rolls = faces[CORNERS].to_numpy(float), faces["roll"].to_numpy()
     for number, picture in progress(video.pictures(sorted(rows), writable=False), len(rows)):
         here = rows[number]
         embeddings[here] = recognise([cut(picture, boxes[row], rolls[row]) for row in here])
-    return embeddings
+        veiled[here] = [is_veiled(picture, boxes[row]) for row in here]
+    return embeddings, veiled
 
 
 def describe(video: Video, chains: pd.DataFrame, same_person: float) -> Appearance:

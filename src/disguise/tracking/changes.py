@@ -18,6 +18,7 @@ SPREAD = np.interp(np.arange(256), [16, 56, 235], [0, 80, 255]).astype(np.uint8)
 SHADOW = int(SPREAD[60])  # below it the detector needs a brighter view
 GLOOM = int(SPREAD[50])  # below it a face may differ from its wall by less than a lit room's noise
 INSET = 0.1  # of a face's box: its outline against the wall is much the same for everyone
+MOST_CONTRAST = 0.2  # of a face's level. More comes from shadows on it, which would drown a change
 GRAIN = 2  # levels of contrast that a flat patch is taken to have
 
 
@@ -46,7 +47,9 @@ def face_change(box: np.ndarray, small: np.ndarray, before: np.ndarray | None) -
     middle = (*cells(padded(box[:4], -INSET)), 0)
     if before is None or not small[middle].size:
         return 0
-    return float(cv2.absdiff(small[middle], before[middle]).mean() / (small[middle].std() + GRAIN))
+    face = small[middle]
+    contrast = min(face.std(), MOST_CONTRAST * face.mean())
+    return float(cv2.absdiff(face, before[middle]).mean() / (contrast + GRAIN))
 
 
 def _beyond(difference: np.ndarray, level: int) -> np.ndarray:

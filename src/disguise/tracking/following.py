@@ -9,13 +9,12 @@ import numpy as np
 from disguise.boxes import padded
 from disguise.tracking.changes import cells
 from disguise.tracking.looking import CLOSE, FINE, WIDE, Looker, Sighting
-from disguise.tracking.veils import unveiled
+from disguise.tracking.veils import shrink_for, unveiled
 from disguise.tracking.witness import Witness
 from disguise.video.picture import Picture
 
 SURE = 0.6
 VEILED = 0.35  # below this score, a view without a veil is tried, and must reach it
-VEILED_SIZE = 80  # pixels: a larger face is made about this small to look for a veil
 UNCHANGED = 0.09  # of the face's contrast: about a fiftieth of its width in movement
 EAGER_RETRIES = 2
 RETRY_EVERY = 4
@@ -112,7 +111,7 @@ class Follower:
         return found if found and found.score >= self._least_score else None
 
     def _best_unveiled(self, picture: Picture, place: Sighting) -> tuple[Sighting, Picture] | None:
-        views = unveiled(picture, place.box, max(1, round(place.size / VEILED_SIZE)))
+        views = unveiled(picture, place.box, shrink_for(place.size))
         looks = ((self._best_look(cleared, FINE), cleared) for cleared, _ in views)
         good = [(face, cleared) for face, cleared in looks if face and face.score >= VEILED]
         return max(good, key=lambda look: look[0].score, default=None)

@@ -6,16 +6,16 @@ it, or the other way round. An abrupt joint is cut unless both sides are surely 
 needless cut costs one more label, and a missed one can show the subject. Without a companion,
 it is cut only if they are unlike: a newcomer or a toy may still have taken the place.
 A jolt is rare in unbroken footage, so it is held to the stricter test even without a companion.
+Behind a net or in stripes of sun, any two faces look alike to a recogniser, so it is never sure.
 """
 
-from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from disguise.boxes import CORNERS, centres, sizes
-from disguise.tracking.appearance import embeddings_of
+from disguise.tracking.appearance import looks_of
 from disguise.tracking.joints import Joint, Side, doubtful_joints
 from disguise.tracking.pieces import in_pieces
 from disguise.video.decode import Video
@@ -31,9 +31,9 @@ def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.
     if not joints:
         return chains
     sides = {side for joint in joints for side in joint.sides}
-    faces = dict(_faces(video, seen, sides))
+    faces, veiled = _faces(video, seen, sides)
     for joint in reversed(joints):  # a chain's start keeps its number
-        if _is_unsure(joint, faces) or _gain_of_a_swap(joint, faces) > MARGIN:
+        if _is_unsure(joint, faces, veiled) or _gain_of_a_swap(joint, faces) > MARGIN:
             own = chains["chain"] == joint.before.chain
             later = own & (chains["frame"] >= joint.after.frame)
             chains = chains.assign(chain=chains["chain"].mask(later, chains["chain"].max() + 1))
@@ -62,7 +62,9 @@ def cut_crossings(linked: pd.DataFrame, cut: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _is_unsure(joint: Joint, faces: dict[Side, np.ndarray]) -> bool:
+def _is_unsure(joint: Joint, faces: dict[Side, np.ndarray], veiled: set[Side]) -> bool:
+    if joint.before in veiled or joint.after in veiled:
+        return joint.is_jolt or joint.is_abrupt
     likeness = float(faces[joint.before] @ faces[joint.after])
     if joint.is_jolt or (joint.is_abrupt and (joint.earlier_companions or joint.later_companions)):
         return likeness < SURELY_SAME
@@ -86,8 +88,10 @@ def _gain_of_a_swap(joint: Joint, faces: dict[Side, np.ndarray]) -> float:
     return max(gains, default=0)
 
 
-def _faces(video: Video, seen: pd.DataFrame, sides: set[Side]) -> Iterator[tuple[Side, np.ndarray]]:
-    """An embedding of each side, in which long and clear looks count most."""
+def _faces(
+    video: Video, seen: pd.DataFrame, sides: set[Side]
+) -> tuple[dict[Side, np.ndarray], set[Side]]:
+    """An embedding of each side, in which long and clear looks count most, and the veiled sides."""
     from disguise.models.recognisers import unit
 
     step, length = map(video.index.frames_in, (LOOK_SECONDS, SIDE_SECONDS))
@@ -99,6 +103,7 @@ def _faces(video: Video, seen: pd.DataFrame, sides: set[Side]) -> Iterator[tuple
         away = side.direction * (frames - side.frame)
         chosen[side] = np.flatnonzero((chains == side.chain) & (away >= 0) & (away <= length))
     needed = np.unique(np.concatenate([*chosen.values()]))
-    embeddings = embeddings_of(video, views.iloc[needed])
-    for side, rows in chosen.items():
-        yield side, unit(weights[rows] @ embeddings[np.searchsorted(needed, rows)])
+    (embeddings, veiled), weights = looks_of(video, views.iloc[needed]), weights[needed]
+    chosen = {side: np.searchsorted(needed, rows) for side, rows in chosen.items()}
+    faces = {side: unit(weights[rows] @ embeddings[rows]) for side, rows in chosen.items()}
+    return faces, {side for side, rows in chosen.items() if veiled[rows].any()}

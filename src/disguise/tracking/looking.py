@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from disguise.models.crops import crop_matrix
+from disguise.models.crops import crop_matrix, shrunk
 from disguise.video.picture import Picture
 
 CLOSE = (64, 38)  # a crop's side and the face's height in it
@@ -108,9 +108,7 @@ class Looker:
         found = []
         for left, right in _spans(box[0], box[2], picture.width, shrink):
             for top, bottom in _spans(box[1], box[3], picture.height, shrink):
-                image = picture.bgr((left, top, right, bottom))
-                size = [max(1, side // shrink) for side in image.shape[1::-1]]
-                image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+                image = shrunk(picture.bgr((left, top, right, bottom)), shrink)
                 if gain > 1:
                     image = cv2.GaussianBlur(image.astype(np.float32), None, SHADOW_SMOOTHING)
                 image = _turned(cv2.convertScaleAbs(image, alpha=gain), turn)

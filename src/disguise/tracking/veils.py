@@ -11,7 +11,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from disguise.boxes import grown, intersection
+from disguise.boxes import grown, intersection, sizes
+from disguise.models.crops import shrunk
 from disguise.tracking import clearing
 from disguise.tracking.changes import SHRINK, regions
 from disguise.video.picture import Picture, Region
@@ -19,6 +20,7 @@ from disguise.video.picture import Picture, Region
 Filter = Callable[[np.ndarray], np.ndarray]
 REACH = 16  # pixels around a region that bear on it
 CONTEXT = 24  # pixels: a face in a veil may reach out of it
+FACE_SIZE = 80  # pixels: a larger face is made about this small to look for a veil
 
 
 class Veil(NamedTuple):
@@ -47,13 +49,21 @@ class _Cleared(Picture):
         x1, y1, x2, y2 = region = region or (0, 0, self.width, self.height)
         wider = self.region(grown(np.array(region), REACH * self.shrink)) or region
         image = super().bgr(wider)
-        cleared = cv2.resize(self.clear(_shrunk(image, self.shrink)), image.shape[1::-1])
+        cleared = cv2.resize(self.clear(shrunk(image, self.shrink)), image.shape[1::-1])
         return cleared[y1 - wider[1] : y2 - wider[1], x1 - wider[0] : x2 - wider[0]]
 
 
-def _shrunk(image: np.ndarray, shrink: int) -> np.ndarray:
-    size = [max(1, side // shrink) for side in image.shape[1::-1]]
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+def shrink_for(face_size: float) -> int:
+    return max(1, round(face_size / FACE_SIZE))
+
+
+def is_veiled(picture: Picture, box: np.ndarray) -> bool:
+    """Whether a pattern lies over this face itself, and not only beside it."""
+    if not (region := picture.region(box)):
+        return False
+    grey = shrunk(picture.planes(region)[0], shrink_for(sizes(box).max()))
+    middle = len(grey) // 2, grey.shape[1] // 2
+    return any(veil.contrast(grey)[middle] > veil.least for veil in VEILS)
 
 
 def unveiled(
@@ -65,7 +75,7 @@ def unveiled(
     """
     if not (region := picture.region(grown(box, REACH * shrink))):
         return
-    grey, corner = _shrunk(picture.planes(region)[0], shrink), np.tile(region[:2], 2)
+    grey, corner = shrunk(picture.planes(region)[0], shrink), np.tile(region[:2], 2)
     planes = picture.y, picture.u, picture.v
     for veil in VEILS:
         mask = cv2.compare(veil.contrast(grey), veil.least, cv2.CMP_GT)[::SHRINK, ::SHRINK]
