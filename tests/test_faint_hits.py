@@ -1,5 +1,6 @@
 """Heeding faint hits must never cost a face that a clearer hit showed."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -56,3 +57,17 @@ def test_a_still_face_that_only_the_search_can_see_is_kept_in_every_frame(tmp_pa
     looker = SimpleNamespace(within=lambda *_: [clear], around=lambda *_: None)
     rows = searched(video, looker, 30)
     assert rows[:, 0].tolist() == list(range(30))
+
+
+def test_a_face_that_is_found_again_is_followed_back_through_the_frames_that_were_skipped(tmp_path):
+    levels = np.arange(12)
+    images = [np.full((128, 128, 3), 20 * level, np.uint8) for level in levels]
+    video = Video.open(write_clip(tmp_path / "a.mp4", images, 60))
+    clear, shown = Sighting(64 + 64j, 40, 50, 0, 0.8), [0, 6, 7, 8, 9, 10, 11]
+
+    def around(picture, *_):
+        return replace(clear) if round(picture.bgr().mean() / 20) in shown else None
+
+    looker = SimpleNamespace(within=lambda p, *_: [clear] * int(p.bgr().mean() < 9), around=around)
+    rows = searched(video, looker, len(levels))
+    assert sorted(rows[rows[:, 5] > 0, 0]) == shown

@@ -17,6 +17,7 @@ from disguise.settings import Chains, Detection
 from disguise.tracking import handovers
 from disguise.tracking.appearance import strangers_to
 from disguise.tracking.chains import link, spans
+from disguise.tracking.changes import face_change
 from disguise.tracking.detectors import detect, detection_table
 from disguise.tracking.handovers import cut_at_handovers, cut_crossings
 from disguise.tracking.joints import doubtful_joints
@@ -279,3 +280,37 @@ def test_a_face_that_is_found_twice_for_a_moment_is_not_its_own_companion(empty_
     joints = list(doubtful_joints(seen, empty_room.index, 1))
     assert joints
     assert not any(joint.earlier_companions or joint.later_companions for joint in joints)
+
+
+VEILS = {
+    "net": lambda rows, columns: np.where((rows % 7 < 2) | (columns % 7 < 2), 0.25, 1),
+    "blinds": lambda rows, columns: (0.8 + 1.5 * np.sin((rows + columns / 3) / 3)).clip(0.35, 1.3),
+}
+
+
+def veiled(tmp_path, veil, *appearances):
+    plain, chains = filmed(tmp_path / "plain.mp4", *appearances, views=1)
+    passed = VEILS[veil](*np.indices((176, 256)))[..., None]
+    images = [(image * passed).clip(0, 255).astype(np.uint8) for image in frames_of(plain.path)]
+    return Video.open(write_clip(tmp_path / "a.mp4", images, RATE)), chains
+
+
+@pytest.mark.parametrize("veil", VEILS)
+def test_a_pause_is_found_through_a_veil(tmp_path, veil):
+    video, _ = veiled(tmp_path, veil, (ADULT, 0, 19, LEFT), (CHILD, 20, 49, LEFT))
+    extents = spans(cut_at_handovers(video, link(detect(video, Detection()), Chains(), RATE)))
+    assert sorted(extents.tolist()) == [[0, 19], [20, 49]]
+
+
+@pytest.mark.parametrize("veil", VEILS)
+def test_the_recogniser_is_not_believed_through_a_veil(tmp_path, veil):
+    one_person = (CHILD, 0, 19, LEFT), (CHILD, 24, 49, LEFT)
+    assert len(spans(cut_at_handovers(*filmed(tmp_path / "b.mp4", *one_person, views=1)))) == 1
+    assert len(spans(cut_at_handovers(*veiled(tmp_path, veil, *one_person)))) == 2
+
+
+@pytest.mark.parametrize("shade", [1, 0.6, 0.3])
+def test_shadows_on_a_face_do_not_hide_that_it_was_replaced(shade):
+    features = np.random.default_rng(0).normal(140, 16, (2, 20, 20, 3))
+    features[:, np.arange(20) % 6 < 3] *= shade
+    assert face_change(np.array([0, 0, 80, 80]), *features.astype(np.uint8)) > 2 * JOLT

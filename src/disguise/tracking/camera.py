@@ -17,9 +17,11 @@ from disguise.video.stretch import stretch_of
 
 MARKS, MARKS_ACROSS = 120, 16  # corners to follow. They are kept apart, so few lie on one person
 LEAST_MARKS = 6
+NEIGHBOURS = np.mgrid[-1:2, -1:2].reshape(2, -1).T  # a corner itself may lie beside its edges
 STIRRED_LEVELS, STIRRED_SHARE = 10, 0.3  # fewer marks than this change while the camera rests
 AT_REST, AGREEING = 0.2, 0.7  # pixels of a thumbnail
-LEAST_SPREAD = 0.3  # of the picture's width: what moves as one in less may be a person
+RESTING_SHARE = 0.25  # of the marks that agree. Fewer at rest may be a burned-in clock
+LEAST_SPREAD = 0.5  # of the picture's width: what moves as one in less may be a person
 NOTICEABLE = 0.1  # of a box's size: a cover's padding takes up less
 
 
@@ -43,29 +45,33 @@ class CameraWatch:
             self._block = number // self._period
             self._mark(last[1])
         # Against the marked picture and not the last, or a slow pan would never show.
-        changed = np.abs(small[self._cells].astype(int) - self._levels) > STIRRED_LEVELS
+        changed = np.abs(small[self._cells].astype(int) - self._levels).max(axis=1) > STIRRED_LEVELS
         if changed.sum() >= STIRRED_SHARE * len(changed):
-            step = self._step(cv2.extractChannel(small, 0))
-            self._steps[last[0] + 1 : number + 1] = step / (number - last[0])
-            self._mark(small)
+            if (step := self._step(cv2.extractChannel(small, 0))) is None:
+                self._levels = small[self._cells]
+            else:
+                self._steps[last[0] + 1 : number + 1] = step / (number - last[0])
+                self._mark(small)
 
     def _mark(self, small: np.ndarray) -> None:
         self._grey = grey = cv2.extractChannel(small, 0)
         found = cv2.goodFeaturesToTrack(grey, MARKS, 0.01, grey.shape[1] / MARKS_ACROSS)
         self._marks = np.zeros((0, 2), np.float32) if found is None else found.reshape(-1, 2)
-        columns, rows = self._marks.astype(int).T
+        near = (self._marks.astype(int)[:, None] + NEIGHBOURS).clip(0, np.flip(grey.shape) - 1)
+        columns, rows = near[..., 0], near[..., 1]
         self._cells, self._levels = (rows, columns, 0), grey[rows, columns]
 
-    def _step(self, grey: np.ndarray) -> np.ndarray:
+    def _step(self, grey: np.ndarray) -> np.ndarray | None:
+        """None while the marks hold their places, and zeros if they are lost."""
         if len(self._marks) < LEAST_MARKS:
             return np.zeros(2)
         moved, _, _ = cv2.calcOpticalFlowPyrLK(self._grey, grey, self._marks, None, maxLevel=4)
         matrix, agree = cv2.estimateAffinePartial2D(self._marks, moved, None, cv2.RANSAC, AGREEING)
         agreeing = self._marks[agree.ravel() > 0] if matrix is not None else self._marks[:0]
         resting = (np.linalg.norm(moved - self._marks, axis=1) < AT_REST).sum()
-        if len(agreeing) < max(LEAST_MARKS, 2 * resting):
-            return np.zeros(2)
-        if np.ptp(agreeing[:, 0]) < LEAST_SPREAD * grey.shape[1]:
+        if resting > RESTING_SHARE * len(agreeing):
+            return None if resting >= LEAST_MARKS else np.zeros(2)
+        if len(agreeing) < LEAST_MARKS or np.ptp(agreeing[:, 0]) < LEAST_SPREAD * grey.shape[1]:
             return np.zeros(2)
         return np.array([np.log(complex(*matrix[:, 0])), complex(*matrix[:, 2]) * SHRINK])
 

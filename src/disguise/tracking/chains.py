@@ -18,6 +18,7 @@ def link(detections: pd.DataFrame, settings: Chains, rate: float, stride: int = 
     """The detections with a `chain` and a `source`, and interpolated rows in each chain's gaps.
 
     Chains are numbered from 0, and each has exactly one row for every frame that it spans.
+    `link` is the same number, which stays when a chain is cut.
     """
     table = detections.sort_values(["frame", "x1", "y1"], ignore_index=True)
     max_step = max(stride, round(settings.max_gap_seconds * rate) + 1)
@@ -50,7 +51,9 @@ def link(detections: pd.DataFrame, settings: Chains, rate: float, stride: int = 
     table = table.assign(chain=chain, source="detected")
     gaps = [_gap_rows(rows) for _, rows in table.groupby("chain")]
     whole = pd.concat([table, *(rows for rows in gaps if len(rows))])
-    return whole.sort_values(["frame", "chain"], ignore_index=True)
+    return whole.assign(link=whole["chain"].to_numpy()).sort_values(
+        ["frame", "chain"], ignore_index=True
+    )
 
 
 def _pairs(costs: np.ndarray) -> tuple[np.ndarray, ...]:

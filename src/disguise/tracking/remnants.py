@@ -193,15 +193,21 @@ def _loose_ends(
     chains: pd.DataFrame, camera: Camera, strangers_of: Callable[[int], np.ndarray]
 ) -> Iterator[End]:
     """Ends within the picture, but not those that padding bridges to the same face and place."""
-    by_chain, index = chains[chains["source"] == "detected"].groupby("chain"), camera.index
+    seen, index = chains[chains["source"] == "detected"], camera.index
+    by_chain, by_link = seen.groupby("chain"), seen.groupby("link")
     longest = index.frames_in(sum(PASS_SECONDS) + LINGER_SECONDS + STEP_SECONDS)
     for direction, edge in ((1, len(index) - 1), (-1, 0)):
         starts = by_chain.first() if direction > 0 else by_chain.last()
         places = centres(starts[CORNERS].to_numpy())
         for _, rows in by_chain:
             strangers = strangers_of(chain := int(rows["chain"].iloc[0]))
-            frames, boxes = (rows[each].to_numpy()[::-direction] for each in ("frame", CORNERS))
-            scores, last = rows["score"].to_numpy()[::-direction], int(frames[0])
+            last = int(rows["frame"].to_numpy()[::-direction][0])
+            # A needless cut just before the end must not leave the trace with a single view.
+            rows = by_link.get_group(rows["link"].iloc[0])
+            rows = rows[(direction * (last - rows["frame"]) >= 0) & ~strangers[rows["chain"]]]
+            frames, boxes, scores = (
+                rows[each].to_numpy()[::-direction] for each in ("frame", CORNERS, "score")
+            )
             if last == edge or _has_left(boxes[0], index):
                 continue
             ages = np.abs(frames - last) // index.frames_in(VIEW_SECONDS)

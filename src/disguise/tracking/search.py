@@ -22,7 +22,7 @@ from disguise.tracking.camera import CameraWatch
 from disguise.tracking.changes import Changes, cells, face_change, regions, thumbnail
 from disguise.tracking.confirming import KEPT_SHARE, Confirmer, Hit
 from disguise.tracking.detectors import BLOCK_SECONDS, COLUMNS
-from disguise.tracking.following import SURE, Follower
+from disguise.tracking.following import EAGER_RETRIES, SURE, Follower
 from disguise.tracking.looking import FINE, SHADOW_GAIN, Looker, Sighting
 from disguise.tracking.smears import Smear
 from disguise.tracking.veils import unveiled
@@ -108,8 +108,10 @@ class BlockSearch:
         looks = [(follower, follower.look(picture, small)) for follower in self._followers]
         # Two followers may find one face. It belongs to the one that expected it there.
         for follower, found in sorted(looks, key=lambda look: look[0].surprise(look[1])):
-            before = follower.face
+            before, was_lost = follower.face, follower.missed > EAGER_RETRIES
             follower.accept(found if found and self._record(number, found) else None, small)
+            if was_lost and not follower.missed:  # it may be another face, that dashed in
+                self._follow_back(follower.face, number)
             # Whether it lost its face or leapt, it may have left a face behind.
             if follower.missed in (1, self._patience) or not before.holds(follower.face):
                 self._changes.mark_unsearched(before.box)
@@ -205,15 +207,15 @@ class BlockSearch:
     ) -> None:
         for face in confirmer.faces(picture, hits, partial(self._is_known, number)):
             if self._record(number, face):
-                self._adopt(face, number)
+                self._followers.append(self._follower(face, number))
+                self._follow_back(face, number)
 
-    def _adopt(self, face: Sighting, seen_in: int) -> None:
-        later, smear = self._thumbnails[seen_in], None
-        forwards, backwards = (
-            Follower(self._looker, self._witness, face, later, self._threshold * KEPT_SHARE)
-            for _ in range(2)
-        )
-        self._followers.append(forwards)
+    def _follower(self, face: Sighting, seen_in: int) -> Follower:
+        least = self._threshold * KEPT_SHARE
+        return Follower(self._looker, self._witness, face, self._thumbnails[seen_in], least)
+
+    def _follow_back(self, face: Sighting, seen_in: int) -> None:
+        backwards, later, smear = self._follower(face, seen_in), self._thumbnails[seen_in], None
         for number, picture in self._history:
             small = self._thumbnails[number]
             found = backwards.look(picture, small)

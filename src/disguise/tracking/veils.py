@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from disguise.boxes import grown, intersection, sizes
+from disguise.boxes import centres, grown, intersection, sizes
 from disguise.models.crops import shrunk
 from disguise.tracking import clearing
 from disguise.tracking.changes import SHRINK, regions
@@ -21,6 +21,8 @@ Filter = Callable[[np.ndarray], np.ndarray]
 REACH = 16  # pixels around a region that bear on it
 CONTEXT = 24  # pixels: a face in a veil may reach out of it
 FACE_SIZE = 80  # pixels: a larger face is made about this small to look for a veil
+AROUND = 48  # pixels to each side of a face's middle
+FAINT = 0.7  # of a veil's least contrast: this much can already mislead a recogniser
 
 
 class Veil(NamedTuple):
@@ -58,12 +60,12 @@ def shrink_for(face_size: float) -> int:
 
 
 def is_veiled(picture: Picture, box: np.ndarray) -> bool:
-    """Whether a pattern lies over this face itself, and not only beside it."""
-    if not (region := picture.region(box)):
+    """Whether a pattern lies over a face and around it. A small face's own lines do not count."""
+    shrink = shrink_for(sizes(box).max())
+    if not (region := picture.region(grown(np.tile(centres(box), 2), AROUND * shrink))):
         return False
-    grey = shrunk(picture.planes(region)[0], shrink_for(sizes(box).max()))
-    middle = len(grey) // 2, grey.shape[1] // 2
-    return any(veil.contrast(grey)[middle] > veil.least for veil in VEILS)
+    grey = shrunk(picture.planes(region)[0], shrink)
+    return any(veil.contrast(grey).mean() > FAINT * veil.least for veil in VEILS)
 
 
 def unveiled(
