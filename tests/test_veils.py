@@ -8,10 +8,15 @@ from hypothesis import strategies as st
 from scenes import FEATURES, Actor, heads
 from support import CARPHONE, clip, write_clip
 
-from disguise.boxes import CORNERS, centres, padded
+from disguise.annotation.format import Annotation
+from disguise.annotation.resolve import resolve
+from disguise.boxes import CORNERS, around, centres, grown, padded, sizes
+from disguise.methods.render import Renderer
+from disguise.methods.solid import GREY, Solid
 from disguise.release.audit_checks import SecondOpinion
-from disguise.settings import Detection
+from disguise.settings import Chains, Detection
 from disguise.tracking import veils
+from disguise.tracking.chains import link
 from disguise.tracking.detectors import detect
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
@@ -54,6 +59,11 @@ def test_a_veiled_face_is_followed(tmp_path, monkeypatch, pattern):
         centre, size = actor.pose(number)
         features = (centre + FEATURES * size).view(float).reshape(-1, 2)
         assert ((box[:2] < features) & (features < box[2:])).all()
+    faces = resolve(link(found, Chains(), 60), Annotation.blank(video.index), [], video.index)
+    for number, picture in Renderer(faces, Solid()).pictures(video):
+        centre, size = actor.pose(number)
+        features = around((centre + FEATURES * size).view(float).reshape(-1, 2))
+        assert (picture.planes(picture.region(grown(features, 6)))[0] == GREY).all(), number
     monkeypatch.setattr(veils, "VEILS", ())
     assert len(detect(video, Detection())) < FRAMES / 2, "the pattern is too weak to test anything"
 
@@ -68,8 +78,9 @@ def second_opinion(video):
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_the_audit_reports_a_veiled_face(tmp_path, monkeypatch, pattern):
     video, actor = filmed(tmp_path / "a.mp4", PATTERNS[pattern], heads(clip(CARPHONE), 1))
-    misses = [abs(centres(h.box) @ [1, 1j] - actor.pose(h.frame)[0]) for h in second_opinion(video)]
-    assert min(misses) < 10
+    hits = [h for h in second_opinion(video) if sizes(h.box).max() > 20]  # a net has smaller ones
+    misses = [abs(centres(h.box) @ [1, 1j] - actor.pose(h.frame)[0]) for h in hits]
+    assert max(misses) < 10
     monkeypatch.setattr(veils, "VEILS", ())
     assert len(second_opinion(video)) < len(misses), "the pattern is too weak to test anything"
 
@@ -97,3 +108,13 @@ def test_any_part_of_a_cleared_picture_keeps_its_size(width, height, corner, shr
     for cleared, _ in veils.unveiled(picture, box, shrink):
         region = picture.region(box)
         assert cleared.bgr(region).shape == picture.bgr(region).shape
+
+
+@pytest.mark.parametrize("height", [26, 40, 80, 150])
+def test_a_face_counts_as_veiled_by_a_pattern_and_never_by_its_own_features(height):
+    image = np.full((HEIGHT, WIDTH, 3), (170, 185, 195), np.uint8)
+    Actor(heads(clip(CARPHONE), 1), [0], [112 + 80j], [height]).draw(image, 0)
+    box = np.array([112, 80, 112, 80]) + height * np.array([-0.4, -0.5, 0.4, 0.5])
+    assert not veils.is_veiled(Picture.from_bgr(image), box)
+    for pattern in (blinds, net(20), net(250)):
+        assert veils.is_veiled(Picture.from_bgr(pattern(image).clip(0, 255).astype(np.uint8)), box)
