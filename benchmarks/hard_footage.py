@@ -88,6 +88,7 @@ def main() -> None:
     parser.add_argument("--deface", type=Path, help="its command, from an environment of its own")
     parser.add_argument("--first-seed", type=int, default=60)
     parser.add_argument("--scenes", type=int, default=20)
+    parser.add_argument("--step", type=int, default=1, help="the number of kinds gives one kind")
     others = parser.add_mutually_exclusive_group()
     for flag, make in MAKERS.items():
         about = f"see {make.__module__}.py"
@@ -96,7 +97,7 @@ def main() -> None:
     given = parser.parse_args()
 
     frontal = [heads(clip, 12) for clip in sorted(given.data.glob("grid/*/1.*"))]
-    seeds = range(given.first_seed, given.first_seed + given.scenes)
+    seeds = range(given.first_seed, given.first_seed + given.scenes * given.step, given.step)
     if given.mixed:
         posed = [posed_heads(person) for person in sorted(given.data.glob("head-poses/*/"))]
         scenes = {seed: make_mixed_scene(seed, posed) for seed in seeds}
