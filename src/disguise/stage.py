@@ -67,6 +67,8 @@ def run(main: Callable[..., None], arguments: list[str]) -> int:
 if __name__ == "__main__":
     # Our arrays are small, so these libraries' own threads only spin on cores that we need.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+    # Torch's threads would spin too, and on a busy computer each would wait for the others' turns.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     gc.disable()  # imports make many objects that all stay, so the collector need never see them
     script = runpy.run_path(str(workflow_dir() / "scripts" / f"{sys.argv[1]}.py"))
     gc.freeze()
