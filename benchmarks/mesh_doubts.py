@@ -46,6 +46,8 @@ AT_RIM = {
 DOUBTS = (HAND, MOUTH_HIDDEN, EYES_UNCLEAR)
 SCALES = (1, 0.5)
 WIDTHS, BLURS, LIGHTS = (35, 50, 80), (0, 1, 2.5), (1, 0.2)
+# A camera that raises the saturation takes yet more blue from a warm picture.
+LAMPS = {"white": np.eye(3), "warm": np.column_stack([np.diag([0.55, 0.9, 1.1]), [-25, 0, 0]])}
 GAZES = (AHEAD, "centre-left", "centre-right", "down-centre", "up-centre")
 
 
@@ -105,14 +107,16 @@ def glances(person: Path, tracker: Tracker, random: np.random.Generator) -> Iter
 def mouths(person: Path, tracker: Tracker, random: np.random.Generator) -> Iterator[dict]:
     """A face at rest and smiling, bare or behind a drawn thing of any colour."""
     box = SPRITE / 2 + FACE * np.array([-0.4, -0.5, 0.4, 0.5])
-    for head, thing in product(heads(person), ("nothing", "a mask", "a cup")):
+    for head, thing, lamp in product(heads(person), ("nothing", "a mask", "a cup"), LAMPS):
         image = head.copy()
         if thing in WORN:
             WORN[thing][0](image, random.integers(30, 230, 3).tolist())
+        image = cv2.GaussianBlur(cv2.transform(image, LAMPS[lamp]), None, 1)
         tracker.reset()
-        row = tracker.look(Frame(0, Picture.from_bgr(cv2.GaussianBlur(image, None, 1)), box, 0))
+        row = tracker.look(Frame(0, Picture.from_bgr(image), box, 0))
         if row["seen"]:
-            yield {"thing": thing, "marked": doubt_of(row) in (MOUTH_HIDDEN, FACE_UNCLEAR)}
+            marked = doubt_of(row) in (MOUTH_HIDDEN, FACE_UNCLEAR)
+            yield {"lamp": lamp, "thing": thing, "marked": marked}
 
 
 def counts(table: pd.DataFrame, groups: list[str], column: str) -> str:
@@ -132,7 +136,7 @@ def main(data: Path, folder: Path) -> None:
     print(counts(looks, ["look", "marked"], "right"))
     print(counts(looks, ["clean"], "marked"))
     hidden = pd.DataFrame([row for person in people for row in mouths(person, tracker, random)])
-    print(counts(hidden, ["thing"], "marked"))
+    print(counts(hidden, ["lamp", "thing"], "marked"))
 
 
 if __name__ == "__main__":

@@ -5,13 +5,14 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
+from mesh_doubts import LAMPS
 from mesh_support import face_in
 from play_scenes import WORN
 from scenes import heads
-from support import LEAVING, clip
+from support import LEAVING, SHARED, clip, needs_shared
 from veil_scenes import put_on_glasses
 
-from disguise.methods.mesh.doubts import MOUTH_HIDDEN, doubt_of
+from disguise.methods.mesh.doubts import MAX_MOUTH_ODDNESS, MOUTH_HIDDEN, doubt_of
 
 BOX = np.array([65.0, 50, 175, 190])
 COLOURS = [[40, 200, 40], [230, 180, 120], [200, 30, 230]]
@@ -56,3 +57,12 @@ def test_a_coloured_lamp_passes_to_the_drawn_skin_and_hides_no_mouth(lamp):
     row = row_of(cv2.convertScaleAbs(head() * np.array(lamp)))
     assert hue(row) - hue(row_of(head())) == pytest.approx(np.diff(np.log(lamp)), abs=0.07)
     assert row["mouth_oddness"] < 1
+
+
+@needs_shared
+@pytest.mark.parametrize("person", ["061", "082", "129", "137"])
+def test_a_warm_lamp_that_leaves_the_skin_no_blue_hides_no_mouth(person):
+    bare = heads(SHARED / "london" / person / "smiling.jpg")[0]
+    WORN["a mask"][0](masked := bare.copy(), COLOURS[1])
+    rows = (row_of(cv2.transform(image, LAMPS["warm"])) for image in (bare, masked))
+    assert [row["mouth_oddness"] > MAX_MOUTH_ODDNESS for row in rows] == [False, True]

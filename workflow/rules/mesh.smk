@@ -24,7 +24,7 @@ rule track_mesh:
     resources:
         **needs(1500, minutes_an_hour=25),
     params:
-        version=9,
+        version=10,
         part=part_name,
         settings=SETTINGS.mesh.model_dump_json(),
         character=mesh_character_path,

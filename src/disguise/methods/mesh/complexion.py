@@ -15,6 +15,7 @@ AROUND_THE_MOUTH = [165, 186, 57, 43, 106, 83, 391, 410, 287, 273, 335, 313]
 SAMPLES = np.concatenate([SKIN.ravel(), SPARE, AROUND_THE_MOUTH])
 SKIN_HUE = (0.17, 0.28)  # the logs of green over blue, and of red over green
 LIKELIEST = 9  # samples: those nearest to that hue give this face's own, whatever the lamp's colour
+LAMPLIGHT = 0.3  # a lack of blue counts this little, or a warm lamp would make a blue mask the skin
 HUE_SPREAD, HUE_GRAIN = 0.12, 5  # within one face; and grey levels, which blur a dark sample's hue
 
 
@@ -31,9 +32,12 @@ def complexion(picture: Picture, points: np.ndarray) -> Complexion:
     image = picture.bgr(region)
     colours = 1.0 + cv2.remap(image, where, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)[0]
     hues, mouth = np.diff(np.log(colours + 3)), len(SAMPLES) - len(AROUND_THE_MOUTH)
-    likeliest = np.argsort(np.hypot(*(hues[:mouth] - SKIN_HUE).T))[:LIKELIEST]
+    yellower, redder = (hues[:mouth] - SKIN_HUE).T
+    likeliest = np.argsort(np.hypot(np.minimum(yellower, LAMPLIGHT * yellower), redder))[:LIKELIEST]
     hue, skin = (np.sort(each[likeliest], axis=0)[LIKELIEST // 2] for each in (hues, colours))
-    oddness = np.hypot(*(hues - hue).T) / (HUE_SPREAD + HUE_GRAIN / colours.mean(axis=1))
+    # A ratio is as unsure as its darker colour: under a warm lamp, skin has almost no blue.
+    spreads = HUE_SPREAD + HUE_GRAIN / np.minimum(colours[:, :-1], colours[:, 1:])
+    oddness = np.hypot(*((hues - hue) / spreads).T)
     colours += (oddness[:, None] - 1).clip(0, 1) * (skin - colours)
     most = np.sort(oddness[mouth:])[len(AROUND_THE_MOUTH) // 3]
     return Complexion(colours[: SKIN.size].reshape(*SKIN.shape, 3), float(most))

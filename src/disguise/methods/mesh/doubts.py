@@ -17,7 +17,7 @@ CONTRAST_SECONDS = 0.5  # to either side, so that a blink or one blurred frame i
 # at a profile or behind something: the face is marked, and then not drawn at all.
 CLEAR_PRESENCE, LEAST_PRESENCE = 12, 6
 PRESENCE_SECONDS = 0.25
-MAX_MOUTH_ODDNESS = 1.5  # see `complexion`; only a full beard gives a bare mouth as much
+MAX_MOUTH_ODDNESS = 1.5  # see `complexion`; a bare mouth comes near it only under a warm lamp
 
 
 def hides_features(hands: Iterable[np.ndarray], mesh: np.ndarray, width: np.ndarray) -> bool:
