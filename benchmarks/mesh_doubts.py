@@ -21,6 +21,7 @@ from play_scenes import WORN
 from public_study_clips import GRAIN, with_moved_irises, write_clip
 from running import new_study, snakemake
 from scenes import FACE, SPRITE, heads
+from skin_tones import GROUP, lightness
 
 from disguise import paths
 from disguise.boxes import sizes
@@ -97,6 +98,7 @@ def glances(person: Path, tracker: Tracker, random: np.random.Generator) -> Iter
             shape = row["shape"].astype(np.float32)
             resting = at_rest(shape) if resting is None else resting
             yield {
+                "person": person,
                 "look": "at the camera" if gaze == AHEAD else "away",
                 "clean": blur == 0 and light == 1,
                 "marked": doubt_of(row) != "",
@@ -135,6 +137,11 @@ def main(data: Path, folder: Path) -> None:
     looks = pd.DataFrame([row for person in people for row in glances(person, tracker, random)])
     print(counts(looks, ["look", "marked"], "right"))
     print(counts(looks, ["clean"], "marked"))
+    people_by_tone = sorted(people, key=lambda person: lightness(heads(person / "neutral.jpg")[0]))
+    ends = {"darkest": people_by_tone[:GROUP], "lightest": people_by_tone[-GROUP:]}
+    looks["skin"] = looks["person"].map({each: end for end in ends for each in ends[end]})
+    for column in ("right", "marked"):
+        print(counts(looks[looks["look"] == "away"], ["clean", "skin"], column))
     hidden = pd.DataFrame([row for person in people for row in mouths(person, tracker, random)])
     print(counts(hidden, ["lamp", "thing"], "marked"))
 
