@@ -2,8 +2,6 @@
 
 import math
 import time
-from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +13,9 @@ from disguise.files import digest, sha256
 from disguise.methods.autoencoder.augment import FLIP_CHANCE, LIGHT, PAPER, training_pair
 from disguise.methods.autoencoder.face_set import Faces
 from disguise.methods.autoencoder.guides import Guides, unobstructed
+from disguise.methods.autoencoder.losses import reconstruction_loss
 from disguise.methods.autoencoder.model_file import read_model, save_model
 from disguise.methods.autoencoder.network import SwapNetwork
-from disguise.methods.autoencoder.objective import Objective
 from disguise.methods.autoencoder.recipe import Recipe
 from disguise.runtime import log, progress
 
@@ -25,6 +23,7 @@ LOSS_NAMES = ("subject", "character", "guided swap")
 CHECKPOINT_SECONDS = 20
 SAVING_SHARE = 0.02  # a large model is saved less often, so that this share of the time goes on it
 WARM_UP_STEPS = 30
+LIGHT_SSIM_STRIDE = 3
 
 
 class Trainer:
@@ -52,7 +51,7 @@ class Trainer:
         on_gpu = self.device.type == "cuda"
         bfloat = not on_gpu or torch.cuda.is_bf16_supported(including_emulation=False)
         half = torch.bfloat16 if bfloat else torch.float16
-        self._half = half if on_gpu else None
+        self._precision = torch.autocast(self.device.type, half, enabled=on_gpu)
         self._scaler = torch.amp.GradScaler(enabled=not bfloat)
         guided = recipe.light and subject is not character and len(subject)
         if guided:
@@ -91,15 +90,25 @@ class Trainer:
             log.info("The checkpoint is for other faces or settings, so training starts again.")
         return torch.zeros(0, len(LOSS_NAMES))
 
-    @cached_property
-    def _objective(self) -> Callable[[Tensor, Tensor], Tensor]:
-        objective = Objective(self.network, self._half)
-        if self.device.type == "cuda":
-            torch.cuda.make_graphed_callables(objective, self._batch(0))
-        return objective
-
     def _step(self, step: int, steps: int) -> Tensor:
-        losses = self._objective(*self._batch(step))
+        # Seeded by the step, so that a resumed run draws the same faces as an unbroken one.
+        rng = np.random.default_rng(step)
+        subject, subject_target, drawn = self._batch(self.subject, rng)
+        character, character_target, _ = self._batch(self.character, rng)
+        targets = [subject_target, character_target]
+        with self._precision:
+            codes = self.network.encode(torch.cat([subject, character])).chunk(2)
+            outputs = [self.network.subject(codes[0]), self.network.character(codes[1])]
+            if self._guides:
+                outputs.append(self.network.character(codes[0]))
+                targets.append(self._tensor([self._guides.target(*face) for face in drawn]))
+        stride = LIGHT_SSIM_STRIDE if self.recipe.light else 1
+        losses = torch.stack(
+            [
+                reconstruction_loss(image, mask, target, stride)
+                for (image, mask), target in zip(outputs, targets, strict=True)
+            ]
+        )
         if self.recipe.light:
             share = min((step + 1) / WARM_UP_STEPS, (1 + math.cos(math.pi * step / steps)) / 2)
             self.optimiser.param_groups[0]["lr"] = self.recipe.learning_rate * share
@@ -109,23 +118,16 @@ class Trainer:
         self._scaler.update()
         return torch.nn.functional.pad(losses.detach(), (0, len(LOSS_NAMES) - len(losses)))
 
-    def _batch(self, step: int) -> tuple[Tensor, Tensor]:
-        """Inputs and targets. Seeded by the step, so that a resumed run draws the same faces."""
-        rng = np.random.default_rng(step)
-        subject, drawn = self._pairs(self.subject, rng)
-        character, _ = self._pairs(self.character, rng)
-        inputs, targets = zip(*subject, *character, strict=True)
-        guides = [self._guides.target(*face) for face in drawn] if self._guides else []
-        # Copying waits for the GPU's last step, so all else is done first.
-        stacks = torch.from_numpy(np.stack(inputs)), torch.from_numpy(np.stack([*targets, *guides]))
-        return stacks[0].to(self.device), stacks[1].to(self.device)
-
-    def _pairs(
+    def _batch(
         self, faces: Faces, rng: np.random.Generator
-    ) -> tuple[list[tuple[np.ndarray, np.ndarray]], list[tuple[int, bool]]]:
-        """Training pairs, and which faces were drawn and flipped."""
+    ) -> tuple[Tensor, Tensor, list[tuple[int, bool]]]:
+        """Inputs, targets, and which faces were drawn and flipped."""
         size, how = self.recipe.batch_size, LIGHT if self.recipe.light else PAPER
         numbers, flips = rng.integers(len(faces), size=size), rng.random(size) < FLIP_CHANCE
         drawn = list(zip(numbers.tolist(), flips.tolist(), strict=True))
         pairs = [training_pair(faces.images[n], faces.points[n], f, how, rng) for n, f in drawn]
-        return pairs, drawn
+        inputs, targets = map(list, zip(*pairs, strict=True))
+        return self._tensor(inputs), self._tensor(targets), drawn
+
+    def _tensor(self, images: list[np.ndarray]) -> Tensor:
+        return torch.from_numpy(np.stack(images)).to(self.device).permute(0, 3, 1, 2).contiguous()
