@@ -36,6 +36,7 @@ class CameraWatch:
         self._steps, self._period = steps, period
         self._last: tuple[int, np.ndarray] | None = None
         self._block = -1
+        self._levels: np.ndarray
 
     def see(self, number: int, small: np.ndarray) -> None:
         last, self._last = self._last, (number, small)
