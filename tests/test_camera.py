@@ -17,6 +17,7 @@ from disguise import paths
 from disguise.annotation.format import Annotation
 from disguise.annotation.resolve import resolve
 from disguise.boxes import CORNERS, centres, iou
+from disguise.methods.solid import PADDING
 from disguise.settings import Chains, Detection
 from disguise.tracking.camera import Camera, CameraWatch, no_steps
 from disguise.tracking.chains import link
@@ -29,6 +30,7 @@ RATE, FRAMES, SEEN = 10, 60, 20
 WIDTH, HEIGHT = 480, 270
 WALL = cv2.resize(room(np.random.default_rng(1), 1920, 1080), (960, 540))
 SEAT = 330 + 150j
+SLACK = PADDING * 40  # pixels: a cover reaches this far beyond the sides of our box
 TIMES = np.arange(FRAMES)
 SWING = np.interp(TIMES, [28, 31], [0, 1])
 STILL, SWUNG = np.zeros(FRAMES), SWING * (-130 - 40j)
@@ -86,7 +88,7 @@ def test_a_box_keeps_its_place_on_the_wall(tmp_path, course, way):
     true = np.array([*map(box_at, SEAT * turns + shifts, np.abs(turns))])[::way]
     held, carried = camera.paths(true[0], *(0, FRAMES - 1)[::way])
     assert (held == true[0]).all()
-    assert carried == pytest.approx(true, abs=5)
+    assert carried == pytest.approx(true, abs=SLACK)
 
 
 def test_a_camera_that_is_seen_in_every_tenth_frame_moves_in_those_between(tmp_path):
@@ -103,7 +105,7 @@ def test_squeezed_pixels_do_not_change_where_a_box_goes(tmp_path):
         [0.5, 1] * 2,
     )
     carried = camera.paths(box_at(SEAT) * squeeze, 0, FRAMES - 1)[-1]
-    assert carried[-1] == pytest.approx(box_at(SEAT * turns[-1] + shifts[-1]) * squeeze, abs=5)
+    assert carried[-1] == pytest.approx(box_at(SEAT * turns[-1] + shifts[-1]) * squeeze, abs=SLACK)
 
 
 @pytest.mark.parametrize("event", ["a large head passes", "a lamp is switched", "all goes dark"])
