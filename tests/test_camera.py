@@ -105,7 +105,7 @@ def test_squeezed_pixels_do_not_change_where_a_box_goes(tmp_path):
         [0.5, 1] * 2,
     )
     carried = camera.paths(box_at(SEAT) * squeeze, 0, FRAMES - 1)[-1]
-    assert carried[-1] == pytest.approx(box_at(SEAT * turns[-1] + shifts[-1]) * squeeze, abs=SLACK)
+    assert carried[-1] == pytest.approx(box_at(SEAT * turns[-1] + shifts[-1]) * squeeze, abs=5)
 
 
 @pytest.mark.parametrize("event", ["a large head passes", "a lamp is switched", "all goes dark"])
