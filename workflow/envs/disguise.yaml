@@ -58,7 +58,7 @@ dependencies:
       - scikit-image==0.26.0
       - scipy==1.17.1
       - shellingham==1.5.4
-      - soupsieve==4.1.6
+      - soupsieve==3.0.1
       - sympy==1.14.0
       - tifffile==2026.3.3
       - torch==2.13.0
