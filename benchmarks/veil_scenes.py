@@ -72,7 +72,7 @@ def _caption(place: complex, scale: float) -> np.ndarray:
     return letters
 
 
-def _comb_forward(sprites: list[np.ndarray], rng: np.random.Generator) -> None:
+def comb_forward(sprites: list[np.ndarray], rng: np.random.Generator) -> None:
     for across, sway, length in rng.uniform((-0.4, -0.12, 0), (0.4, 0.12, 0.6), (20, 3)):
         strand = SPRITE / 2 + FACE * np.array([[0.6 * across, -0.6], [across + sway, length]])
         for sprite in sprites:
@@ -107,7 +107,7 @@ def make_veil_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str, Sce
         return Scene([child], veil=_seen_through(sunlit(spots / spots.std())))
 
     def strands() -> Scene:
-        _comb_forward(sprites, rng)
+        comb_forward(sprites, rng)
         return Scene([child])
 
     def glasses() -> Scene:

@@ -4,27 +4,24 @@ import numpy as np
 import pytest
 from footage import room
 from play_scenes import WORN
-from scenes import Actor, heads
-from support import CARPHONE, SHARED, clip, needs_shared, write_clip
+from scenes import heads
+from support import CARPHONE, SHARED, clip, needs_shared
+from walking import FRAMES, walking
 
 from disguise.boxes import CORNERS, iou
 from disguise.models.centerface import CenterFace
 from disguise.settings import Detection
 from disguise.tracking.detectors import detect
 from disguise.tracking.looking import Sighting
+from disguise.tracking.scout import Scout
 from disguise.tracking.witness import Witness
-from disguise.video.decode import Video
 from disguise.video.picture import Picture
 
-FRAMES = 20
 
-
-def walking(path, sprites, height, roll=0):
-    actor = Actor(sprites, [0, FRAMES - 1], [70 + 80j, 150 + 90j], [height], [roll])
-    images = np.full((FRAMES, 160, 224, 3), (170, 185, 195), np.uint8)
-    for number, image in enumerate(images):
-        actor.draw(image, number)
-    return Video.open(write_clip(path, images, 60))
+@pytest.fixture(autouse=True)
+def without_the_scout(monkeypatch):
+    """It would find these faces too."""
+    monkeypatch.setattr(Scout, "faces", lambda *_: [])
 
 
 @pytest.fixture

@@ -86,6 +86,8 @@ class Study:
             *settings.recognisers,
             *settings.evaluation.detectors,
         ]
+        if "centerface" in (settings.detection.detector, *settings.evaluation.detectors):
+            needed += ["following"]
         if "autoencoder" in settings.methods:
             needed += ["centerface", settings.aligner]
         if any(session.reference for session in self.sessions.values()):

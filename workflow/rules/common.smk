@@ -97,8 +97,8 @@ def models_for(*roles):
 
 
 def search_models(detector):
-    """Following faces also takes the mesh network, as a second judge."""
-    return models_for(detector, *(["mesh"] if detector == "centerface" else []))
+    """Following faces takes further networks, for those that CenterFace doubts."""
+    return models_for(detector, *(["following"] if detector == "centerface" else []))
 
 
 def annotation_digest(wildcards):

@@ -128,7 +128,7 @@ rule try_detector:
     resources:
         **needs(3000, minutes=TRIAL_MINUTES, gpu_for=tried_detector),
     params:
-        version=2,
+        version=3,
         detection=tried_detection,
         chains=SETTINGS.chains.model_dump_json(),
         limit=EVALUATION.detector_frames,

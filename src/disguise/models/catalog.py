@@ -73,6 +73,16 @@ MODELS: dict[str, Asset] = {
     "mtcnn_onet": _mtcnn(
         "onet", "165bfbe42940416ccfb977545cf0e976d5bf321f67083ae2aaaa5c764280118d"
     ),
+    "blazeface_near": _mediapipe(
+        "face_detection",
+        "face_detection_short_range",
+        "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
+    ),
+    "blazeface_far": _mediapipe(
+        "face_detection",
+        "face_detection_full_range_sparse",
+        "2c3728e6da56f21e21a320433396fb06d40d9088f2247c05e5635a688d45dfe1",
+    ),
     "face_mesh": _mediapipe(
         "face_landmark",
         "face_landmark",
@@ -156,6 +166,7 @@ DEMO_CLIPS: dict[str, Asset] = {
 # The models that each detector, aligner, recogniser and measure loads.
 NEEDS: dict[str, tuple[str, ...]] = {
     "centerface": ("centerface",),
+    "following": ("face_mesh", "blazeface_near", "blazeface_far"),
     "mtcnn": ("mtcnn_pnet", "mtcnn_rnet", "mtcnn_onet"),
     "s3fd": ("s3fd",),
     "s3fd_modified": ("s3fd",),

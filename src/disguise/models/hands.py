@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from disguise.models.crops import box_matrix, crop_matrix, restored
-from disguise.models.litert import LiteNetwork, rgb_crop
+from disguise.models.litert import LiteNetwork, anchors, rgb_crop
 from disguise.video.picture import Picture
 
 PALM_SIDE, HAND_SIDE = 192, 224
@@ -21,12 +21,7 @@ SAME_PALM, HAND_LENGTH = 0.7, 2.6  # in palm sizes
 class Hands:
     def __init__(self) -> None:
         self._palms, self._joints = LiteNetwork("palm"), LiteNetwork("hand")
-        self._anchors = np.concatenate(
-            [
-                (np.indices((cells, cells)).T + 0.5).reshape(-1, 2).repeat(each, axis=0) / cells
-                for cells, each in GRIDS
-            ]
-        )
+        self._anchors = anchors(GRIDS)
 
     def near(self, picture: Picture, box: np.ndarray, roll: float) -> Iterator[np.ndarray]:
         """The 21 joints of each hand around a face, in picture pixels."""
@@ -44,13 +39,13 @@ class Hands:
         """Each palm's centre, its size, and the way that its fingers point."""
         matrix = box_matrix(box, roll, SEARCHED, PALM_SIDE)
         palms, logits = self._palms(rgb_crop(picture, matrix, PALM_SIDE))
-        palms, anchors = palms.reshape(len(logits), -1, 2), PALM_SIDE * self._anchors
-        centres = anchors + palms[:, CENTRE]
+        palms, starts = palms.reshape(len(logits), -1, 2), PALM_SIDE * self._anchors
+        centres = starts + palms[:, CENTRE]
         for _ in range(MOST_HANDS):
             best = logits.argmax()
             if logits[best] < PALM_LOGIT:
                 return
-            points = anchors[best] + palms[best, [CENTRE, WRIST, KNUCKLE]]
+            points = starts[best] + palms[best, [CENTRE, WRIST, KNUCKLE]]
             centre, wrist, knuckle = restored(points, matrix)
             size = max(float(palms[best, SIZE].max()), 1)
             yield centre, size / float(np.hypot(*matrix[0, :2])), knuckle - wrist

@@ -33,6 +33,16 @@ def rgb_crop(picture: Picture, matrix: np.ndarray, side: int) -> np.ndarray:
     return cv2.cvtColor(picture.warp(matrix, side), cv2.COLOR_BGR2RGB).astype(np.float32) / 255
 
 
+def anchors(grids: Sequence[tuple[int, int]]) -> np.ndarray:
+    """Where proposals start, from 0 to 1, for grids of (cells, proposals in each)."""
+    return np.concatenate(
+        [
+            (np.indices((cells, cells)).T + 0.5).reshape(-1, 2).repeat(each, axis=0) / cells
+            for cells, each in grids
+        ]
+    )
+
+
 def excerpt(model: schema.ModelT, inputs: Sequence[str], outputs: Sequence[str]) -> bytes:
     """The part of a model that computes some of its tensors from others."""
     part, graph = copy(model), copy(model.subgraphs[0])

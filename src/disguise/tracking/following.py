@@ -1,6 +1,7 @@
 """Follow one known face from frame to frame, in either direction of time."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -10,9 +11,9 @@ from disguise.boxes import padded
 from disguise.tracking.changes import cells
 from disguise.tracking.looking import CLOSE, FINE, WIDE, Looker, Sighting
 from disguise.tracking.veils import shrink_for, unveiled
-from disguise.tracking.witness import Witness
 from disguise.video.picture import Picture
 
+Judge = Callable[[Picture, Sighting], Sighting | None]  # asked when the detector sees no face
 SURE = 0.6
 VEILED = 0.35  # below this score, a view without a veil is tried, and must reach it
 UNCHANGED = 0.09  # of the face's contrast: about a fiftieth of its width in movement
@@ -32,11 +33,11 @@ def best_roll(looker: Looker, picture: Picture, face: Sighting) -> Sighting:
 
 class Follower:
     def __init__(
-        self, looker: Looker, witness: Witness, face: Sighting, small: np.ndarray, least: float
+        self, looker: Looker, judge: Judge, face: Sighting, small: np.ndarray, least: float
     ) -> None:
         """`small` is the thumbnail in which the face was seen, and `least` a score."""
-        self.face, self.missed = face, 0
-        self._looker, self._witness, self._least_score = looker, witness, least
+        self.face, self.missed, self.judge = face, 0, judge
+        self._looker, self._least_score = looker, least
         self._velocity = 0j
         self._patch = self._under_face(small).copy()
         self._doubtful = 0
@@ -118,10 +119,14 @@ class Follower:
 
     def _find(self, picture: Picture) -> Sighting | None:
         expected, found = self._expected(), self._best_look(picture, WIDE)
+        # A weak hit on a face that needed the judge is often a part of it, and would lead astray.
+        judge_first = self.face.vouched and (found is None or found.score < SURE)
+        if judge_first and (vouched := self.judge(picture, expected)):
+            return vouched
         if found is None or found.score < VEILED:
             found, picture = self._best_unveiled(picture, expected) or (found, picture)
         if found is None:
-            return self._witness(picture, expected)
+            return None if judge_first else self.judge(picture, expected)
         self._doubtful = self._doubtful + 1 if found.score < SURE else 0
         if self._doubtful % (4 * RETRY_EVERY) == RETRY_EVERY:
             found = best_roll(self._looker, picture, found)

@@ -39,7 +39,7 @@ class Sighting:
     height: float
     roll: float
     score: float
-    vouched: bool = False  # by the witness alone
+    vouched: bool = False  # by another network than the detector
 
     @property
     def size(self) -> float:
@@ -118,6 +118,14 @@ class Looker:
                 below, beside = (-side % SIDE_MULTIPLE for side in image.shape[:2])
                 image = cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_REFLECT)
                 found += self._faces(image, matrix)
+        return [face for face in found if _in_view(face, picture)]
+
+    def in_square(
+        self, picture: Picture, middle: np.ndarray, length: int, turn: int, side: int
+    ) -> list[Sighting]:
+        """Faces in `length` pixels of the picture, for a network that takes exactly `side`."""
+        matrix = crop_matrix(middle, length, turn * np.pi / 2, side)
+        found = self._faces(picture.warp(matrix, side), matrix)
         return [face for face in found if _in_view(face, picture)]
 
     def _in_crop(

@@ -22,8 +22,9 @@ from disguise.tracking.camera import CameraWatch
 from disguise.tracking.changes import Changes, cells, face_change, regions, thumbnail
 from disguise.tracking.confirming import KEPT_SHARE, Confirmer, Hit
 from disguise.tracking.detectors import BLOCK_SECONDS, COLUMNS
-from disguise.tracking.following import EAGER_RETRIES, SURE, Follower
+from disguise.tracking.following import EAGER_RETRIES, SURE, Follower, Judge
 from disguise.tracking.looking import FINE, SHADOW_GAIN, Looker, Sighting
+from disguise.tracking.scout import Scout
 from disguise.tracking.smears import Smear
 from disguise.tracking.veils import unveiled
 from disguise.tracking.witness import Witness
@@ -60,7 +61,7 @@ class View:
 class BlockSearch:
     def __init__(self, video: Video, looker: Looker, threshold: float, thorough: bool) -> None:
         self._video, self._looker, self._witness = video, looker, Witness()
-        self._threshold, self._thorough = threshold, thorough
+        self._threshold, self._thorough, self._scout = threshold, thorough, Scout()
         self._confirmer = Confirmer(looker, self._witness, threshold)
         self._unveiled_confirmer = Confirmer(
             looker, self._witness, max(threshold, UNVEILED_SCORE), FINE
@@ -111,7 +112,7 @@ class BlockSearch:
             before, was_lost = follower.face, follower.missed > EAGER_RETRIES
             follower.accept(found if found and self._record(number, found) else None, small)
             if was_lost and not follower.missed:  # it may be another face, that dashed in
-                self._follow_back(follower.face, number)
+                self._follow_back(follower.face, number, follower.judge)
             # Whether it lost its face or leapt, it may have left a face behind.
             if follower.missed in (1, self._patience) or not before.holds(follower.face):
                 self._changes.mark_unsearched(before.box)
@@ -143,9 +144,10 @@ class BlockSearch:
         return True
 
     def _search(self, number: int, picture: Picture, whole: bool) -> None:
+        searches = self._search_in, self._search_unveiled, self._scout_in
         if whole:
-            self._search_in(number, picture, None, TURNS)
-            self._search_unveiled(number, picture, None, TURNS)
+            for search in searches:
+                search(number, picture, None, TURNS)
             return
         self._search_in(number, picture, self._unknown(number, self._changes.sudden()), TURNS)
         if number == len(self._video.index) - 1:  # no later tick will come
@@ -155,7 +157,7 @@ class BlockSearch:
             turns = [] if rest else [TICK_TURNS[tick % len(TICK_TURNS)]]
         for turn in turns:
             changed = self._changes.gradual(turn)
-            for search in (self._search_in, self._search_unveiled):
+            for search in searches:
                 search(number, picture, self._unknown(number, changed), [turn])
 
     def _unknown(self, number: int, mask: np.ndarray) -> np.ndarray:
@@ -206,16 +208,28 @@ class BlockSearch:
         self, number: int, picture: Picture, hits: list[Hit], confirmer: Confirmer
     ) -> None:
         for face in confirmer.faces(picture, hits, partial(self._is_known, number)):
-            if self._record(number, face):
-                self._followers.append(self._follower(face, number))
-                self._follow_back(face, number)
+            self._take_up(number, face, self._witness)
 
-    def _follower(self, face: Sighting, seen_in: int) -> Follower:
+    def _scout_in(
+        self, number: int, picture: Picture, mask: np.ndarray | None, turns: Iterable[int]
+    ) -> None:
+        boxes = None if mask is None else regions(mask, CLOSE_CONTEXT)
+        for face in self._scout.faces(picture, boxes, turns, partial(self._is_known, number)):
+            if face.score >= self._threshold:
+                self._take_up(number, face, self._scout.closer)
+
+    def _take_up(self, number: int, face: Sighting, judge: Judge) -> None:
+        if self._record(number, face):
+            self._followers.append(self._follower(face, number, judge))
+            self._follow_back(face, number, judge)
+
+    def _follower(self, face: Sighting, seen_in: int, judge: Judge) -> Follower:
         least = self._threshold * KEPT_SHARE
-        return Follower(self._looker, self._witness, face, self._thumbnails[seen_in], least)
+        return Follower(self._looker, judge, face, self._thumbnails[seen_in], least)
 
-    def _follow_back(self, face: Sighting, seen_in: int) -> None:
-        backwards, later, smear = self._follower(face, seen_in), self._thumbnails[seen_in], None
+    def _follow_back(self, face: Sighting, seen_in: int, judge: Judge) -> None:
+        backwards = self._follower(face, seen_in, judge)
+        later, smear = self._thumbnails[seen_in], None
         for number, picture in self._history:
             small = self._thumbnails[number]
             found = backwards.look(picture, small)

@@ -1,0 +1,84 @@
+"""A second search, for faces under a fringe, in a hood or behind glasses with glare.
+
+CenterFace often gives such a face no hit at all, so that the witness is never asked. BlazeFace
+needs less of a face, but is never sure, so the mesh network has a say too.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from disguise.boxes import grown
+from disguise.models.blazeface import BlazeFace
+from disguise.models.face_mesh import FaceMesh
+from disguise.tracking.looking import Looker, Sighting
+from disguise.tracking.witness import SCORE
+from disguise.video.picture import Picture
+
+TILE, OVERLAP, RIM = 256, 64, 16  # pixels: a face may reach so far out of what changed
+CHANGED_SCORE = 0.27  # worth a closer look in what changed, which will have more chances
+CONTEXT = 2  # a closer look's side, in faces
+LOOKS, REACH = 2, 0.5  # the first look centres the second, within so many face sizes
+# The near network's logit plus this share of the mesh network's: for a new face, and a known one.
+MESH_WEIGHT, NEW, KNOWN = 1 / 16, 0.6, 0
+
+
+class Scout:
+    """For one thread."""
+
+    def __init__(self) -> None:
+        far, near = BlazeFace("blazeface_far"), BlazeFace("blazeface_near")
+        self._far, self._near, self._mesh = Looker(far), Looker(near), FaceMesh()
+        self._side, self._view = far.side, (near.side, near.side // CONTEXT)
+
+    def faces(
+        self,
+        picture: Picture,
+        boxes: list[np.ndarray] | None,
+        turns: Iterable[int],
+        is_known: Callable[[Sighting], bool],
+    ) -> Iterator[Sighting]:
+        """The clearest first, so that its other hits are known. Without boxes, everywhere."""
+        least = 0 if boxes is None else CHANGED_SCORE
+        boxes = [np.array([0, 0, picture.width, picture.height])] if boxes is None else boxes
+        hits = [
+            hit
+            for middle, turn in product(tiles(boxes, picture.width, picture.height), turns)
+            for hit in self._far.in_square(picture, middle, TILE, turn, self._side)
+            if hit.score >= least
+        ]
+        for hit in sorted(hits, key=lambda hit: -hit.score):
+            if not is_known(hit) and (face := self.closer(picture, hit, NEW)):
+                yield face
+
+    def closer(self, picture: Picture, guess: Sighting, least: float = KNOWN) -> Sighting | None:
+        """The face of about that size and place, if there likely is one."""
+        face = guess
+        for _ in range(LOOKS):
+            found = self._near.around(picture, face, self._view)
+            if found is None or abs(found.centre - guess.centre) > REACH * guess.size:
+                return None
+            face = found
+        _, presence = self._mesh.once(picture, face.box, face.roll)
+        evidence = math.log(face.score / max(1 - face.score, 1e-6)) + MESH_WEIGHT * presence
+        return replace(face, score=SCORE, vouched=True) if evidence >= least else None
+
+
+def tiles(boxes: Iterable[np.ndarray], width: int, height: int) -> list[np.ndarray]:
+    """The middles of squares of TILE pixels that hold the boxes, as far as they are in view."""
+    middles: list[np.ndarray] = []
+    for box in boxes:
+        start, stop = grown(box, RIM).reshape(2, 2).clip(0, (width, height))
+        if not any(np.abs([start, stop] - middle).max() <= TILE / 2 for middle in middles):
+            middles += map(np.array, product(*map(_middles, start, stop, (width, height))))
+    return middles
+
+
+def _middles(start: float, stop: float, limit: int) -> np.ndarray:
+    spare = max(0, stop - start - TILE)
+    offsets = np.linspace(-spare / 2, spare / 2, 1 + math.ceil(spare / (TILE - OVERLAP)))
+    inset = min(TILE, limit) / 2
+    return ((start + stop) / 2 + offsets).clip(inset, limit - inset)
