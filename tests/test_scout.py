@@ -6,7 +6,7 @@ from footage import room
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenes import heads
-from support import CARPHONE, clip
+from support import CARPHONE, SHARED, clip, needs_shared
 from walking import FRAMES, walking
 from worn_things import THINGS
 
@@ -15,6 +15,7 @@ from disguise.models.centerface import CenterFace
 from disguise.settings import Detection
 from disguise.tracking.detectors import detect
 from disguise.tracking.scout import OVERLAP, TILE, Scout, tiles
+from disguise.video.decode import Video
 from disguise.video.picture import Picture
 
 
@@ -66,3 +67,18 @@ def test_any_small_face_in_a_box_lies_whole_in_a_tile(data, width, height):
         corner = np.array([data.draw(st.integers(a, b - OVERLAP)) for a, b in ((x1, x2), (y1, y2))])
         reach = np.abs(corner + OVERLAP / 2 - middles).max(axis=1) + OVERLAP / 2
         assert reach.min() <= TILE / 2 + 1e-6
+
+
+def test_a_face_that_is_first_seen_upside_down_gets_its_true_roll(tmp_path):
+    video = walking(tmp_path / "a.mp4", wearing("nothing"), 60, 180)
+    faces = list(Scout().faces(next(video.pictures())[1], None, [0], lambda _: False))
+    assert faces and all(np.cos(face.roll) < -0.9 for face in faces)
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["A/brother", "D/eat", "D/night", "E/hungry"])
+def test_hands_and_prints_add_no_face(monkeypatch, name):
+    video = Video.open(SHARED / f"signers/{name}.mkv")
+    with_the_scout = detect(video, Detection())
+    monkeypatch.setattr(Scout, "faces", lambda *_: [])
+    assert len(with_the_scout) == len(detect(video, Detection()))

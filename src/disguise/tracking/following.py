@@ -117,16 +117,21 @@ class Follower:
         good = [(face, cleared) for face, cleared in looks if face and face.score >= VEILED]
         return max(good, key=lambda look: look[0].score, default=None)
 
-    def _find(self, picture: Picture) -> Sighting | None:
+    def _best_guess(self, picture: Picture) -> tuple[Sighting | None, Picture]:
+        """With the picture in which it was seen, which may be without a veil."""
         expected, found = self._expected(), self._best_look(picture, WIDE)
         # A weak hit on a face that needed the judge is often a part of it, and would lead astray.
         judge_first = self.face.vouched and (found is None or found.score < SURE)
         if judge_first and (vouched := self.judge(picture, expected)):
-            return vouched
+            return vouched, picture
         if found is None or found.score < VEILED:
             found, picture = self._best_unveiled(picture, expected) or (found, picture)
+        return found or (None if judge_first else self.judge(picture, expected)), picture
+
+    def _find(self, picture: Picture) -> Sighting | None:
+        found, picture = self._best_guess(picture)
         if found is None:
-            return None if judge_first else self.judge(picture, expected)
+            return None
         self._doubtful = self._doubtful + 1 if found.score < SURE else 0
         if self._doubtful % (4 * RETRY_EVERY) == RETRY_EVERY:
             found = best_roll(self._looker, picture, found)

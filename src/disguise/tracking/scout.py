@@ -19,11 +19,13 @@ from disguise.tracking.witness import SCORE
 from disguise.video.picture import Picture
 
 TILE, OVERLAP, RIM = 256, 64, 16  # pixels: a face may reach so far out of what changed
+# In pixels. CenterFace finds a larger face, and BlazeFace would add the prints on shirts.
+SMALLEST, LARGEST = 18, 100
 CHANGED_SCORE = 0.27  # worth a closer look in what changed, which will have more chances
 CONTEXT = 2  # a closer look's side, in faces
 LOOKS, REACH = 2, 0.5  # the first look centres the second, within so many face sizes
-# The near network's logit plus this share of the mesh network's: for a new face, and a known one.
-MESH_WEIGHT, NEW, KNOWN = 1 / 16, 0.6, 0
+MESH_WEIGHT = 1 / 16  # evidence is the near network's logit, and this share of the mesh network's
+NEW, NEW_SMALL, KNOWN = 1, 0.6, 0  # the evidence needed: a small face cannot show as much
 
 
 class Scout:
@@ -48,23 +50,33 @@ class Scout:
             hit
             for middle, turn in product(tiles(boxes, picture.width, picture.height), turns)
             for hit in self._far.in_square(picture, middle, TILE, turn, self._side)
-            if hit.score >= least
+            if hit.score >= least and hit.size < LARGEST
         ]
         for hit in sorted(hits, key=lambda hit: -hit.score):
-            if not is_known(hit) and (face := self.closer(picture, hit, NEW)):
-                yield face
+            if is_known(hit):
+                continue
+            evidence, face = self._weigh(picture, hit)
+            if face.size > SMALLEST and evidence >= (NEW_SMALL if face.is_small else NEW):
+                # A face also passes, more weakly, for one that is upside down.
+                turned = (replace(face, roll=face.roll + turn * math.pi / 2) for turn in (1, 2, 3))
+                looks = [(evidence, face), *(self._weigh(picture, guess) for guess in turned)]
+                yield max(looks, key=lambda look: look[0])[1]
 
-    def closer(self, picture: Picture, guess: Sighting, least: float = KNOWN) -> Sighting | None:
-        """The face of about that size and place, if there likely is one."""
+    def closer(self, picture: Picture, guess: Sighting) -> Sighting | None:
+        """A face that is known to have been at about that size and place."""
+        evidence, face = self._weigh(picture, guess)
+        return face if evidence >= KNOWN else None
+
+    def _weigh(self, picture: Picture, guess: Sighting) -> tuple[float, Sighting]:
         face = guess
         for _ in range(LOOKS):
             found = self._near.around(picture, face, self._view)
             if found is None or abs(found.centre - guess.centre) > REACH * guess.size:
-                return None
+                return -math.inf, guess
             face = found
         _, presence = self._mesh.once(picture, face.box, face.roll)
         evidence = math.log(face.score / max(1 - face.score, 1e-6)) + MESH_WEIGHT * presence
-        return replace(face, score=SCORE, vouched=True) if evidence >= least else None
+        return evidence, replace(face, score=SCORE, vouched=True)
 
 
 def tiles(boxes: Iterable[np.ndarray], width: int, height: int) -> list[np.ndarray]:
