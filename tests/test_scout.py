@@ -1,10 +1,13 @@
 """BlazeFace finds and follows the faces that CenterFace gives no hit."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 from footage import room
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from play_scenes import make_play_scene
 from scenes import heads
 from support import CARPHONE, SHARED, clip, needs_shared
 from walking import FRAMES, walking
@@ -52,6 +55,16 @@ def test_it_gives_about_the_detectors_box(tmp_path, monkeypatch, roll):
 def test_an_empty_room_has_no_face():
     picture = Picture.from_bgr(room(np.random.default_rng(0)))
     assert not list(Scout().faces(picture, None, range(4), lambda _: False))
+
+
+def test_bubbles_are_no_face():
+    kind, scene = make_play_scene(125, [wearing("nothing")])
+    assert kind == "bubbles"
+    scout = Scout()
+    for number, image in islice(enumerate(scene.images(125)), 0, 81, 20):
+        child, size = scene.actors[0].pose(number)
+        for face in scout.faces(Picture.from_bgr(image), None, range(4), lambda _: False):
+            assert abs(face.centre - child) < abs(size)
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

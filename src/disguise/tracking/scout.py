@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
+import cv2
 import numpy as np
 
-from disguise.boxes import grown
+from disguise.boxes import grown, padded
 from disguise.models.blazeface import BlazeFace
 from disguise.models.face_mesh import FaceMesh
 from disguise.tracking.looking import Looker, Sighting
-from disguise.tracking.witness import SCORE
+from disguise.tracking.veils import is_veiled
 from disguise.video.picture import Picture
 
 TILE, OVERLAP, RIM = 256, 64, 16  # pixels: a face may reach so far out of what changed
@@ -26,6 +27,9 @@ CONTEXT = 2  # a closer look's side, in faces
 LOOKS, REACH = 2, 0.5  # the first look centres the second, within so many face sizes
 MESH_WEIGHT = 1 / 16  # evidence is the near network's logit, and this share of the mesh network's
 NEW, NEW_SMALL, KNOWN = 1, 0.6, 0  # the evidence needed: a small face cannot show as much
+SCORE = 0.4  # below a clear face's: it is less sure, and starts no trace of a hidden face
+# BlazeFace takes a few bubbles for a face, so this much of a box must be the hue of skin or hair.
+SKIN_SHARE, RED_OVER_GREEN, GREEN_OVER_BLUE = 0.25, (1.1, 2), (0.95, 2)
 
 
 class Scout:
@@ -53,7 +57,7 @@ class Scout:
             if hit.score >= least and hit.size < LARGEST
         ]
         for hit in sorted(hits, key=lambda hit: -hit.score):
-            if is_known(hit):
+            if is_known(hit) or is_veiled(picture, hit.box):  # as by a cloud of bubbles
                 continue
             evidence, face = self._weigh(picture, hit)
             if face.size > SMALLEST and evidence >= (NEW_SMALL if face.is_small else NEW):
@@ -74,9 +78,20 @@ class Scout:
             if found is None or abs(found.centre - guess.centre) > REACH * guess.size:
                 return -math.inf, guess
             face = found
+        if _skin_share(picture, face) < SKIN_SHARE:
+            return -math.inf, guess
         _, presence = self._mesh.once(picture, face.box, face.roll)
         evidence = math.log(face.score / max(1 - face.score, 1e-6)) + MESH_WEIGHT * presence
         return evidence, replace(face, score=SCORE, vouched=True)
+
+
+def _skin_share(picture: Picture, face: Sighting) -> float:
+    region = picture.region(padded(face.box, -0.1))
+    if region is None:
+        return 0
+    blue, green, red = cv2.blur(picture.bgr(region).astype(np.float32), (3, 3)).T + 0.5
+    hues = (red / green, RED_OVER_GREEN), (green / blue, GREEN_OVER_BLUE)
+    return float(np.all([(low < hue) & (hue < high) for hue, (low, high) in hues], axis=0).mean())
 
 
 def tiles(boxes: Iterable[np.ndarray], width: int, height: int) -> list[np.ndarray]:
