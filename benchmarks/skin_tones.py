@@ -69,18 +69,26 @@ def without_backdrop(head: np.ndarray) -> np.ndarray:
     return np.where(white[..., None], np.uint8(80), head)
 
 
+def route(
+    seat: complex, moving: int, rng: np.random.Generator
+) -> tuple[list[float], list[complex]]:
+    """An actor's key frames and places: it appears and crosses its seat, or is there and still."""
+    place, step = seat + complex(*rng.uniform(-10, 10, 2)), complex(*rng.uniform(-25, 25, 2))
+    return [ENTRY * moving, FRAMES - 1], [place - step * moving, place + step * moving]
+
+
 def make_scene(seed: int, people: list[np.ndarray], light: str, grain: float) -> Shaded:
     """With an odd seed the faces appear and move. With an even one they never do."""
     rng, moving = np.random.default_rng(seed), seed % 2
     on_faces, wall, exposure = LIGHTS[light]
     actors = []
     for seat in SEATS:
-        place, step = seat + complex(*rng.uniform(-10, 10, 2)), complex(*rng.uniform(-25, 25, 2))
+        frames, places = route(seat, moving, rng)
         actors.append(
             Actor(
                 [people[rng.integers(len(people))]],
-                [ENTRY * moving, FRAMES - 1],
-                [place - step * moving, place + step * moving],
+                frames,
+                places,
                 [rng.choice(HEIGHTS)],
                 [rng.uniform(-1, 1) * rng.choice([20, 180])],
                 light=on_faces,

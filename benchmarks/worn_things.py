@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from play_scenes import WORN, Painter
 from scenes import HAIR, SPRITE, Actor, heads
-from skin_tones import ENTRY, FRAMES, Shaded, audited, film, searched
+from skin_tones import Shaded, audited, film, route, searched
 from still_faces import SEATS
 from veil_scenes import comb_forward, put_on_glasses
 
@@ -85,11 +85,7 @@ def make_scene(seed: int, people: list[np.ndarray]) -> tuple[list[str], Shaded]:
     for seat, thing in zip(SEATS, things, strict=True):
         sprite = people[rng.integers(len(people))].copy()
         THINGS[thing](sprite, rng.integers(30, 230, 3).tolist(), rng)
-        place, step = seat + complex(*rng.uniform(-10, 10, 2)), complex(*rng.uniform(-25, 25, 2))
-        frames, places = (
-            [ENTRY * moving, FRAMES - 1],
-            [place - step * moving, place + step * moving],
-        )
+        frames, places = route(seat, moving, rng)
         roll = rng.uniform(-1, 1) * rng.choice([25, 180])
         actors.append(Actor([sprite], frames, places, [rng.choice(HEIGHTS)], [roll]))
     return things, Shaded(actors)

@@ -13,7 +13,7 @@ from disguise import paths
 from disguise.annotation.format import Annotation, read_annotation
 from disguise.errors import DisguiseError
 from disguise.files import fingerprint
-from disguise.models.catalog import DEMO_CLIPS, NEEDS
+from disguise.models.catalog import DEMO_CLIPS, NEEDS, search_roles
 from disguise.release.withdrawals import Withdrawals
 from disguise.settings import Settings, merged, parse_settings
 from disguise.sheet import Session, read_sheet, read_typed_text
@@ -78,16 +78,14 @@ class Study:
 
     def needed_models(self) -> list[str]:
         settings = self.settings
-        roles = [settings.detection.detector, settings.detection.second_opinion().detector]
+        searching = [settings.detection.detector, *settings.evaluation.detectors]
         needed = [
-            *roles,
+            *(role for detector in searching for role in search_roles(detector)),
+            settings.detection.second_opinion().detector,
             "dlib",
             "behaviour",
             *settings.recognisers,
-            *settings.evaluation.detectors,
         ]
-        if "centerface" in (settings.detection.detector, *settings.evaluation.detectors):
-            needed += ["following"]
         if "autoencoder" in settings.methods:
             needed += ["centerface", settings.aligner]
         if any(session.reference for session in self.sessions.values()):

@@ -12,7 +12,7 @@ from typing import get_args
 from disguise import paths
 from disguise.annotation import format as annotation_format
 from disguise.errors import DisguiseError
-from disguise.models.catalog import DEMO_CLIPS, NEEDS
+from disguise.models.catalog import DEMO_CLIPS, NEEDS, search_roles
 from disguise.models.store import MODELS_DIR_VARIABLE
 from disguise.settings import MethodName
 from disguise.study import Study, is_demo_clip
@@ -97,8 +97,7 @@ def models_for(*roles):
 
 
 def search_models(detector):
-    """Following faces takes further networks, for those that CenterFace doubts."""
-    return models_for(detector, *(["following"] if detector == "centerface" else []))
+    return models_for(*search_roles(detector))
 
 
 def annotation_digest(wildcards):

@@ -179,3 +179,8 @@ NEEDS: dict[str, tuple[str, ...]] = {
     "deepface": ("deepface", "dlib_5_points"),
     "arcface": ("arcface", "dlib_5_points"),
 }
+
+
+def search_roles(detector: str) -> list[str]:
+    """Keys of NEEDS for searching a video: CenterFace's search takes further networks."""
+    return [detector, "following"] if detector == "centerface" else [detector]

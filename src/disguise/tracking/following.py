@@ -25,8 +25,7 @@ CLOSER_LOOKS = 2  # each crop is as large as the part that the last one showed
 
 def best_roll(looker: Looker, picture: Picture, face: Sighting) -> Sighting:
     """A face that lies down or hangs upside down also passes, weakly, for an upright one."""
-    tries = (replace(face, roll=face.roll + turn * math.pi / 2) for turn in (1, 2, 3))
-    others = [other for guess in tries if (other := looker.around(picture, guess))]
+    others = [other for guess in face.other_turns() if (other := looker.around(picture, guess))]
     best = max(others, key=lambda other: other.score, default=face)
     return best if best.score >= max(SURE, face.score + 0.1) else face
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -61,6 +61,10 @@ class Sighting:
         half_width = math.hypot(self.width * cos, self.height * sin) / 2
         half_height = math.hypot(self.width * sin, self.height * cos) / 2
         return np.array([x - half_width, y - half_height, x + half_width, y + half_height])
+
+    def other_turns(self) -> list["Sighting"]:
+        """The same place at the three other right angles."""
+        return [replace(self, roll=self.roll + turn * math.pi / 2) for turn in (1, 2, 3)]
 
     def holds(self, other: "Sighting") -> bool:
         """Whether `other` is this face again, or a part of it."""

@@ -62,9 +62,8 @@ class Scout:
             evidence, face = self._weigh(picture, hit)
             if face.size > SMALLEST and evidence >= (NEW_SMALL if face.is_small else NEW):
                 # A face also passes, more weakly, for one that is upside down.
-                turned = (replace(face, roll=face.roll + turn * math.pi / 2) for turn in (1, 2, 3))
-                looks = [(evidence, face), *(self._weigh(picture, guess) for guess in turned)]
-                yield max(looks, key=lambda look: look[0])[1]
+                others = [self._weigh(picture, guess) for guess in face.other_turns()]
+                yield max((evidence, face), *others, key=lambda look: look[0])[1]
 
     def closer(self, picture: Picture, guess: Sighting) -> Sighting | None:
         """A face that is known to have been at about that size and place."""

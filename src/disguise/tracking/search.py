@@ -24,6 +24,7 @@ from disguise.tracking.confirming import KEPT_SHARE, Confirmer, Hit
 from disguise.tracking.detectors import BLOCK_SECONDS, COLUMNS
 from disguise.tracking.following import EAGER_RETRIES, SURE, Follower, Judge
 from disguise.tracking.looking import FINE, SHADOW_GAIN, Looker, Sighting
+from disguise.tracking.scout import SCORE as SCOUTED_SCORE
 from disguise.tracking.scout import Scout
 from disguise.tracking.smears import Smear
 from disguise.tracking.veils import unveiled
@@ -213,10 +214,11 @@ class BlockSearch:
     def _scout_in(
         self, number: int, picture: Picture, mask: np.ndarray | None, turns: Iterable[int]
     ) -> None:
+        if self._threshold > SCOUTED_SCORE:
+            return
         boxes = None if mask is None else regions(mask, CLOSE_CONTEXT)
         for face in self._scout.faces(picture, boxes, turns, partial(self._is_known, number)):
-            if face.score >= self._threshold:
-                self._take_up(number, face, self._scout.closer)
+            self._take_up(number, face, self._scout.closer)
 
     def _take_up(self, number: int, face: Sighting, judge: Judge) -> None:
         if self._record(number, face):
