@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(file < .python-version)
 CORES ?= all
 BIN := .venv/bin
 READY := .venv/.ready
@@ -26,8 +26,8 @@ schemas: $(READY)
 
 # torch goes first and with its dependencies, which differ between its CPU and CUDA builds.
 # Compiling is faster on all cores than in pip; some packages ship files that never compile.
-$(READY): requirements.lock pyproject.toml
-	$(PYTHON) -m venv .venv
+$(READY): requirements.lock pyproject.toml .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --no-compile -c requirements.lock torch
 	$(BIN)/pip install --quiet --no-compile --no-deps -r requirements.lock
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation -e .

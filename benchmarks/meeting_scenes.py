@@ -71,7 +71,7 @@ class Meeting(Scene):
                 faces.append(track.labelled(self.others).face)
         return blank.model_copy(update={"faces": faces})
 
-    def with_a_doll(self, seed: int, people: list[list[np.ndarray]]) -> "Meeting":
+    def with_a_doll(self, seed: int, people: list[list[np.ndarray]]) -> Meeting:
         """In the place of each face of the adult."""
         head = [doll(np.random.default_rng(seed), people)]
         actors = [
@@ -82,7 +82,7 @@ class Meeting(Scene):
         ]
         return replace(self, actors=actors, others="not a face")
 
-    def with_a_mirror(self, seed: int) -> "Meeting":
+    def with_a_mirror(self, seed: int) -> Meeting:
         """The reflection is smaller and darker, and is labelled like the adult."""
         scale, light = np.random.default_rng(seed).uniform((0.6, 0.5), 0.9)
         reflections = [

@@ -134,7 +134,7 @@ class Scene:
         with av.open(str(path), "w") as output:
             options = {"preset": "veryfast", "g": str(RATE)} | self.quality()
             stream = output.add_stream("libx264", Fraction(RATE), options)
-            stream.width, stream.height = WIDTH, HEIGHT
+            stream.cctx.width, stream.cctx.height = WIDTH, HEIGHT
             for image in self.images(seed):
                 output.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="bgr24")))
             output.mux(stream.encode(None))

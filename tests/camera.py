@@ -74,7 +74,7 @@ def film(path, camera):
         for number, time in enumerate(camera.times):
             image = np.rot90(numbered(number, camera.size), -camera.rotation // 90)
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), format="bgr24")
-            frame.time_base = video.codec_context.time_base
+            frame.time_base = video.cctx.time_base
             frame.pts = round(time / frame.time_base)
             packets += video.encode(frame)
         packets += video.encode(None)
@@ -91,14 +91,14 @@ def film(path, camera):
 
 def _picture_stream(output, camera):
     stream = output.add_stream(camera.codec, rate=25, options={"g": "12"} | camera.options)
-    stream.width, stream.height = camera.size[:: -1 if camera.rotation % 180 else 1]
-    stream.pix_fmt = camera.pixels
-    stream.codec_context.sample_aspect_ratio = camera.pixel_aspect
-    stream.codec_context.time_base = Fraction(1, 1000 if camera.uneven else 25)
+    stream.cctx.width, stream.cctx.height = camera.size[:: -1 if camera.rotation % 180 else 1]
+    stream.cctx.pix_fmt = camera.pixels
+    stream.cctx.sample_aspect_ratio = camera.pixel_aspect
+    stream.cctx.time_base = Fraction(1, 1000 if camera.uneven else 25)
     if camera.rotation:
         stream.set_display_rotation(camera.rotation)
     if camera.hdr:  # BT.2020 with hybrid log-gamma, as phones film
-        codec = stream.codec_context
+        codec = stream.cctx
         codec.colorspace, codec.color_primaries, codec.color_trc = 9, 9, 18
     return stream
 

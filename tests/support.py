@@ -35,8 +35,8 @@ def write_clip(path, images, rate=25, sound=False, pixel_aspect=1):
     """H.264 from BGR images, with a 440 Hz tone if asked."""
     with av.open(str(path), "w") as output:
         stream = output.add_stream("libx264", rate=rate, options={"crf": "14", "preset": "faster"})
-        stream.height, stream.width = images[0].shape[:2]
-        stream.codec_context.sample_aspect_ratio = Fraction(pixel_aspect)
+        stream.cctx.height, stream.cctx.width = images[0].shape[:2]
+        stream.cctx.sample_aspect_ratio = Fraction(pixel_aspect)
         audio = output.add_stream("aac", rate=48000, layout="mono") if sound else None
         for image in images:
             output.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="bgr24")))

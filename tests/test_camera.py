@@ -85,7 +85,7 @@ def swung(tmp_path_factory):
 def test_a_box_keeps_its_place_on_the_wall(tmp_path, course, way):
     turns, shifts = COURSES[course]
     camera = watched(filmed(tmp_path / "a.mp4", turns, shifts))
-    true = np.array([*map(box_at, SEAT * turns + shifts, np.abs(turns))])[::way]
+    true = np.array([*map(box_at, SEAT * turns + shifts, np.abs(turns), strict=True)])[::way]
     held, carried = camera.paths(true[0], *(0, FRAMES - 1)[::way])
     assert (held == true[0]).all()
     assert carried == pytest.approx(true, abs=SLACK)
@@ -165,7 +165,7 @@ def under_a_toy(frames):
 def test_half_a_face_is_traced_while_the_camera_moves(tmp_path, course, way):
     (turns, shifts), frames = COURSES[course], range(FRAMES)[::way]
     video = filmed(tmp_path / "a.mp4", turns, shifts, under_a_toy(frames[SEEN:]))
-    true = np.array([*map(box_at, SEAT * turns + shifts, turns)])
+    true = np.array([*map(box_at, SEAT * turns + shifts, turns, strict=True)])
     chains = chains_at((frames[:SEEN], SEAT * turns + shifts))
     chains[CORNERS] = true[chains["frame"]]
     traced = trace_remnants(video, chains, camera=watched(video))

@@ -48,7 +48,8 @@ def seeded_folder(tmp_path_factory):
         ):  # one anchor size reports faces, so that boxes come out but not thousands
             for key in (key for key in weights if key.endswith("conf.bias")):
                 weights[key][-1] = 3 if key.startswith("conv5_3") else -20
-        torch.save(weights, path)
+        # The true S3FD and FAN may be older than the zip format.
+        torch.save(weights, path, _use_new_zipfile_serialization=name not in ("s3fd", "fan"))
     yield folder
     for name in ARCHITECTURES:  # hundreds of megabytes
         (folder / MODELS[name].file).unlink()

@@ -3,6 +3,7 @@
 import re
 from dataclasses import asdict, replace
 from fractions import Fraction
+from pathlib import Path
 
 import av
 import cv2
@@ -200,3 +201,20 @@ def test_a_sample_of_frames_equals_the_same_frames_of_a_whole_read(tmp_path, str
         sample = dict(video.pictures(wanted, threads))
         assert list(sample) == wanted
         assert all(np.array_equal(sample[n].bgr(), whole[n].bgr()) for n in wanted)
+
+
+@pytest.mark.parametrize("name", ["pipe:0.mp4", "visit%03d.mp4", "concat:a|b.mp4"])
+def test_a_name_that_means_something_to_ffmpeg_is_only_a_name(tmp_path, monkeypatch, name):
+    film(tmp_path / "in.mp4", CAMERAS["plain"]).rename(tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    source, output = Video.open(Path(name)), Path("out") / name
+    write_video(source.pictures(), source, output)
+    assert np.array_equal(Video.open(output).index.seconds, source.index.seconds)
+
+
+def test_a_tag_that_is_not_utf_8_does_no_harm(tmp_path):
+    path = film(tmp_path / "in.mp4", CAMERAS["plain"])
+    frames, content = len(Video.open(path).index), path.read_bytes()
+    assert b"Secret" in content
+    path.write_bytes(content.replace(b"Secret", "Sécrèt".encode("latin-1")))
+    assert len(list(Video.open(path).pictures())) == frames

@@ -4,11 +4,12 @@
 set -euo pipefail
 
 repository=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
+python=python$(<"$repository/.python-version")
 mkdir -p "${1:?Name a folder to work in.}" && cd "$1" && shift
 unset PYTHONPATH
 
 install() { # NAME REQUIREMENT. Only torch is pinned, so that a CPU build is taken where there is one.
-    python3 -m venv "$1"
+    "$python" -m venv "$1"
     "$1/bin/pip" install --quiet "$(grep ^torch== "$repository/requirements.lock")" "$2"
 }
 
@@ -27,12 +28,12 @@ study() { # INSTALL STUDY [SNAKEMAKE OPTION ...]
 for kind in "${@:-wheel}"; do
     case $kind in
     wheel)
-        python3 -m pip wheel --quiet --no-deps --wheel-dir dist "git+file://$repository"
+        "$python" -m pip wheel --quiet --no-deps --wheel-dir dist "git+file://$repository"
         install wheel "$(ls dist/*.whl)"
         study wheel wheel-study
         ;;
     git)
-        install git "digital-disguise[paper] @ git+file://localhost$repository" # pip 23 needs a host
+        install git "digital-disguise[paper] @ git+file://$repository"
         git/bin/pip uninstall --quiet -y opencv-python opencv-python-headless opencv-contrib-python-headless
         git/bin/pip install --quiet --no-deps opencv-python-headless
         DEEPFACE_BACKEND_ENGINE=pytorch git/bin/python -c "import deepface.DeepFace, face_alignment"

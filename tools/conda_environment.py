@@ -8,6 +8,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 ENVS = Path(__file__).parents[1] / "workflow/envs"
+PYTHON = (ENVS.parents[1] / ".python-version").read_text().strip()
 LEFT_OUT = ("snakemake", "fastapi", "uvicorn")  # jobs neither plan nor serve pages
 # These ask for an OpenCV that needs a display, and would overwrite ours.
 WITHOUT_DEPENDENCIES = ("deepface", "face-alignment", "retina-face")
@@ -17,7 +18,7 @@ ENVIRONMENT = f"""\
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python={PYTHON}
   - pip
   - pip:
 """

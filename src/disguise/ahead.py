@@ -4,13 +4,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import TypeVar
 
-Item = TypeVar("Item")
 DEPTH = 6
 
 
-def ahead(items: Iterable[Item]) -> Iterator[Item]:
+def ahead[Item](items: Iterable[Item]) -> Iterator[Item]:
     """The same items and errors in the same order, made a few in advance by another thread."""
     source, pool = iter(items), ThreadPoolExecutor(1)
 

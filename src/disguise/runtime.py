@@ -5,11 +5,9 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from typing import TypeVar
 
 REPORT_SECONDS = 10
 log = logging.getLogger("disguise")
-Item = TypeVar("Item")
 
 
 def threads() -> int:
@@ -17,7 +15,7 @@ def threads() -> int:
     return int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1)
 
 
-def progress(items: Iterable[Item], total: int | None, unit: str = "frame") -> Iterator[Item]:
+def progress[Item](items: Iterable[Item], total: int | None, unit: str = "frame") -> Iterator[Item]:
     """Report progress and time left as whole lines, which suit logs and parallel jobs."""
     started = reported = time.monotonic()
     for done, item in enumerate(items, 1):

@@ -34,14 +34,14 @@ class Study:
     seconds: dict[str, float] = field(default_factory=dict)  # as each video states its length
 
     @classmethod
-    def open(cls, overrides: Mapping[str, Any] | None = None) -> "Study":
+    def open(cls, overrides: Mapping[str, Any] | None = None) -> Study:
         study, faults = cls.survey(read_settings(overrides))
         if faults:
             raise DisguiseError("\n".join(faults))
         return study
 
     @classmethod
-    def survey(cls, settings: Settings) -> tuple["Study", list[str]]:
+    def survey(cls, settings: Settings) -> tuple[Study, list[str]]:
         """The study, and the faults of its config, with which no session can run."""
         rows, problems = read_sheet(Path("sessions.tsv"))
         withdrawals = Withdrawals.open()

@@ -36,6 +36,6 @@ def test_our_scores_are_those_of_fer(tmp_path):
     np.savez(tmp_path / "faces.npz", *images, rectangles=rectangles)
     answer = subprocess.check_output([FER_PYTHON, "-c", ASK_FER, tmp_path / "faces.npz"])
     theirs = [[face[name] for name in EXPRESSIONS] for face in json.loads(answer.splitlines()[-1])]
-    ours = np.array(list(map(Expression(), images, rectangles)))
+    ours = np.array(list(map(Expression(), images, rectangles, strict=True)))
     assert len(ours) > 60 and len(set(ours.argmax(axis=1))) >= 4
     assert np.abs(ours - theirs).max() < 0.01  # fer rounds to two decimals

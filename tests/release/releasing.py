@@ -45,7 +45,7 @@ def record(path, images, comment):
     with av.open(str(path), "w") as output:
         output.metadata.update(TAGS, comment=comment)
         video = output.add_stream("libx264", rate=RATE, options={"crf": "14"})
-        video.height, video.width = images[0].shape[:2]
+        video.cctx.height, video.cctx.width = images[0].shape[:2]
         audio = output.add_stream("aac", rate=48000, layout="mono")
         for stream in (video, audio):
             stream.metadata.update(STREAM_TAGS)

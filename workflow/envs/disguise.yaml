@@ -2,25 +2,25 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
-      - ai-edge-litert==2.4.1
+      - ai-edge-litert==2.5.1
       - annotated-doc==0.0.7
-      - annotated-types==0.8.0
-      - av==18.1.1
+      - annotated-types==0.9.0
+      - av==19.2.0
       - backports.strenum==1.2.8
       - beautifulsoup4==4.15.0
       - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
-      - contourpy==1.3.3
+      - contourpy==1.4.0
       - cycler==0.12.1
       - dlib-bin==20.0.1.post1
       - et_xmlfile==2.0.0
       - filelock==4.7.0
       - flatbuffers==26.12.11
       - fonttools==4.69.1
-      - fsspec==2026.9.0
+      - fsspec==2027.1.0
       - gdown==7.0.1
       - idna==3.22
       - ImageIO==2.39.0
@@ -34,16 +34,16 @@ dependencies:
       - mdurl==0.1.2
       - ml_dtypes==0.7.0
       - mpmath==1.3.0
-      - networkx==3.6.1
+      - networkx==3.7
       - numba==0.68.1
-      - numpy==2.4.6
+      - numpy==2.5.5
       - onnx==1.24.0
       - onnxruntime==1.32.0
       - opencv-python-headless==5.1.0.95
       - openpyxl==3.1.5
       - packaging==25.0
       - pandas==3.1.2
-      - pillow==13.0.0
+      - pillow==13.1.0
       - platformdirs==4.16.0
       - protobuf==7.37.1
       - pyarrow==27.0.0
@@ -56,14 +56,15 @@ dependencies:
       - requests==2.34.2
       - rich==15.0.0
       - scikit-image==0.26.0
-      - scipy==1.17.1
+      - scipy==1.18.1
+      - setuptools==84.2.1
       - shellingham==1.5.4
-      - soupsieve==3.0.1
+      - soupsieve==4.2
       - sympy==1.14.0
-      - tifffile==2026.3.3
-      - torch==2.13.0
+      - tifffile==2027.1.6
+      - torch==2.16.0
       - tqdm==4.70.2
-      - typer==0.29.5
+      - typer==0.37.1
       - typing_extensions==4.16.0
       - typing-inspection==0.4.5
       - tzdata==2026.6

@@ -11,6 +11,7 @@ import av
 import cv2
 import numpy as np
 from av.container import InputContainer, OutputContainer
+from av.filter import Graph
 
 from disguise import paths
 from disguise.errors import DisguiseError
@@ -42,10 +43,10 @@ def write_proxy(video: Video, path: Path) -> None:
         with (
             atomic(path) as scratch,
             open_video(video.path) as (source, _),
-            av.open(str(scratch.absolute()), "w", container_options=options) as output,
+            av.open(scratch, "w", container_options=options) as output,
         ):
             tracks = [_pictures(video, output)]
-            if source.streams.audio and source.streams.audio[0].codec_context:
+            if source.streams.audio and source.streams.audio[0].cctx:
                 tracks.append(_sound(source, float(video.index.seconds[0]), output))
             for packet in heapq.merge(*tracks, key=lambda p: (p.dts or 0) * (p.time_base or 0)):
                 output.mux(packet)
@@ -58,8 +59,8 @@ def _pictures(video: Video, output: OutputContainer) -> Iterator[av.Packet]:
     scale = min(1, LONGEST_SIDE / max(index.width, index.height))
     width, height = (2 * max(1, round(side * scale / 2)) for side in (index.width, index.height))
     stream = output.add_stream("libx264", rate=max(1, round(index.rate)), options=X264)
-    stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
-    codec = stream.codec_context
+    codec = stream.cctx
+    codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
     stream.time_base = codec.time_base = Fraction(1, TICKS_PER_SECOND)
     codec.colorspace, codec.thread_count, codec.thread_type = index.colorspace, threads(), "FRAME"
 
@@ -86,8 +87,8 @@ def _pictures(video: Video, output: OutputContainer) -> Iterator[av.Packet]:
 def _sound(source: InputContainer, start: float, output: OutputContainer) -> Iterator[av.Packet]:
     """The sound on the proxy's clock. Holes are filled, since a browser would close them up."""
     stream = output.add_stream("aac", rate=SOUND_RATE, layout="mono", options={"aac_coder": "fast"})
-    stream.bit_rate = 64_000
-    graph = av.filter.Graph()
+    stream.cctx.bit_rate = 64_000
+    graph = Graph()
     graph.link_nodes(
         graph.add_abuffer(template=source.streams.audio[0]),
         graph.add("asetpts", f"PTS-({start:f})/TB"),

@@ -31,17 +31,17 @@ class Track:
     def last(self) -> int:
         return self.face.boxes[-1][0]
 
-    def labelled(self, label: Label) -> "Track":
+    def labelled(self, label: Label) -> Track:
         return replace(self, face=self.face.model_copy(update={"label": label}), decided=True)
 
-    def split(self, frame: int) -> tuple["Track", "Track"]:
+    def split(self, frame: int) -> tuple[Track, Track]:
         """The part before `frame`, and the rest. That is someone else, so it is covered."""
         if not self.first < frame <= self.last:
             raise DisguiseError(f"Frame {frame} is not inside this chain.")
         rest = self._part(frame, self.last).labelled("other: cover")
         return self._part(self.first, frame - 1), rest
 
-    def released(self, stretch: Interval) -> list["Track"]:
+    def released(self, stretch: Interval) -> list[Track]:
         """Its parts before, in and after a stretch, if it has any there. That part is covered."""
         first, last = max(stretch.first, self.first), min(stretch.last, self.last)
         if first > last:
@@ -50,7 +50,7 @@ class Track:
         kept = [self._part(start, end) for start, end in around if start <= end]
         return [*kept, self._part(first, last).labelled("other: cover")]
 
-    def _part(self, first: int, last: int) -> "Track":
+    def _part(self, first: int, last: int) -> Track:
         keys = np.array(self.face.boxes)
         frames = np.unique(keys[:, 0].clip(first, last))
         boxes = as_key_boxes(frames, interpolate(frames, keys[:, 0], keys[:, 1:]))

@@ -23,7 +23,7 @@ class Embedder:
         self._vectors: dict[str, list[np.ndarray]] = defaultdict(list)
 
     @classmethod
-    def of(cls, names: Sequence[str]) -> "Embedder":
+    def of(cls, names: Sequence[str]) -> Embedder:
         return cls({name: RECOGNISERS[name]() for name in names})
 
     def add(self, kind: str, picture: Picture, face: Face) -> None:

@@ -13,7 +13,7 @@ class Gallery:
     people: np.ndarray  # who is in each, as a number
 
     @classmethod
-    def of(cls, each_person: Sequence[np.ndarray]) -> "Gallery":
+    def of(cls, each_person: Sequence[np.ndarray]) -> Gallery:
         """Person n has the nth array of vectors."""
         people = np.repeat(np.arange(len(each_person)), [len(own) for own in each_person])
         return cls(np.concatenate(each_person), people)

@@ -5,6 +5,7 @@ import numpy as np
 
 from disguise.models.crops import box_matrix, restored
 from disguise.models.store import paper_library, torch_device, weights
+from disguise.models.torch_files import lent_to_a_library
 from disguise.video.picture import Picture
 
 SIDE = 512
@@ -16,13 +17,14 @@ class Fan:
     def __init__(self) -> None:
         weights("fan")  # the library would download a missing file
         library = paper_library("face_alignment")
-        self._aligner = library.FaceAlignment(
-            library.LandmarksType.TWO_D,
-            device=torch_device(),
-            face_detector="folder",
-            flip_input=False,
-            compile=False,
-        )
+        with lent_to_a_library():
+            self._aligner = library.FaceAlignment(
+                library.LandmarksType.TWO_D,
+                device=torch_device(),
+                face_detector="folder",
+                flip_input=False,
+                compile=False,
+            )
 
     def locate(self, picture: Picture, box: np.ndarray, roll: float) -> tuple[np.ndarray, float]:
         """The 68 points, in picture pixels, and the network's confidence in them."""

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from copy import copy
+from typing import Any
 
 import cv2
 import flatbuffers
@@ -45,7 +46,8 @@ def anchors(grids: Sequence[tuple[int, int]]) -> np.ndarray:
 
 def excerpt(model: schema.ModelT, inputs: Sequence[str], outputs: Sequence[str]) -> bytes:
     """The part of a model that computes some of its tensors from others."""
-    part, graph = copy(model), copy(model.subgraphs[0])
+    part: Any = copy(model)  # the schema calls every field optional
+    graph = copy(part.subgraphs[0])
     numbers = {tensor.name.decode(): number for number, tensor in enumerate(graph.tensors)}
     graph.inputs, graph.outputs = ([numbers[name] for name in names] for names in (inputs, outputs))
     needed, kept = set(graph.outputs), []

@@ -7,6 +7,7 @@ from torch.nn import functional
 
 from disguise.boxes import sizes, squared, suppress
 from disguise.models.store import torch_device, weights
+from disguise.models.torch_files import read_weights
 
 SMALLEST_FACE = 20
 PYRAMID_STEP = 0.709
@@ -20,7 +21,8 @@ class _Stage:
 
     def __init__(self, name: str, pools: tuple[int, ...], head: str) -> None:
         self.device = torch_device()
-        self.state = torch.load(weights(name), map_location=self.device, weights_only=True)
+        stored = read_weights(weights(name))
+        self.state = {key: tensor.to(self.device) for key, tensor in stored.items()}
         self.pools, self.head = pools, head
 
     def _layer(self, name: str, x: torch.Tensor) -> torch.Tensor:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from disguise.models.store import paper_library, torch_device, weights
+from disguise.models.torch_files import lent_to_a_library
 
 CHIN_EXTENSION = 0.1
 
@@ -11,9 +12,11 @@ CHIN_EXTENSION = 0.1
 class S3fd:
     def __init__(self, threshold: float = 0.5, full_resolution: bool = False) -> None:
         self.full_resolution = full_resolution
-        self._detector = paper_library("face_alignment.detection.sfd").FaceDetector(
-            torch_device(), path_to_detector=str(weights("s3fd")), filter_threshold=threshold
-        )
+        library = paper_library("face_alignment.detection.sfd")
+        with lent_to_a_library():
+            self._detector = library.FaceDetector(
+                torch_device(), path_to_detector=str(weights("s3fd")), filter_threshold=threshold
+            )
 
     def __call__(self, image: np.ndarray) -> np.ndarray:
         """Rows of (x1, y1, x2, y2, score, roll) for a BGR image. Roll is always 0."""

@@ -21,7 +21,7 @@ def glance(path: Path) -> Footage:
         entries = stream.index_entries
         if len(entries) and entries[-1].pos + entries[-1].size > path.stat().st_size:
             raise DisguiseError(f"{path} is cut short. Copy it from the camera again.")
-        if container.streams.audio and container.streams.audio[0].codec_context is None:
+        if container.streams.audio and container.streams.audio[0].cctx is None:
             raise DisguiseError(f"The sound of {path} is in an unknown format.")
         try:
             first = next(container.decode(stream), None)

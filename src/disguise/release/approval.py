@@ -59,7 +59,7 @@ def current_annotation(session: Session) -> Annotation | None:
 def audit_objection(approval: Approval, annotation: Annotation) -> str | None:
     try:
         audit = Audit.load(approval.file(results.AUDIT))
-    except (FileNotFoundError, ValidationError):
+    except FileNotFoundError, ValidationError:
         return UNAUDITED
     if audit.video_sha256 != approval.video_sha256 or audit.annotation != content_digest(
         annotation

@@ -94,7 +94,7 @@ def findings(
         ("still recognisable", disguised[disguised["strength"] >= same_person], pace.likeness),
     ]
     for kind, rows, stride in checks:
-        hits = map(Hit, rows["frame"].tolist(), rows["box"], rows["strength"].tolist())
+        hits = map(Hit, rows["frame"].tolist(), rows["box"], rows["strength"].tolist(), strict=True)
         found += merge(kind, hits, stride, len(index))
     if embeddings := list(seen["embedding"][seen["kind"] == LABELLED]):
         looks = looks_due(faces, pace.likeness)

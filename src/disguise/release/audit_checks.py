@@ -46,7 +46,7 @@ class Pace:
     likeness: int
 
     @classmethod
-    def of(cls, index: VideoIndex) -> "Pace":
+    def of(cls, index: VideoIndex) -> Pace:
         return cls(*map(index.frames_in, (TICK_SECONDS, SWEEP_SECONDS, LIKENESS_SECONDS)))
 
     @property

@@ -37,7 +37,7 @@ class Key(Stored):
     def of(self, session: Session) -> Names | None:
         return next((n for n in self._of_visit(session) if n.session == session.name), None)
 
-    def including(self, session: Session) -> "Key":
+    def including(self, session: Session) -> Key:
         if self.of(session):
             return self
         subject = [n.released_subject for n in self.names if n.subject == session.subject]

@@ -25,7 +25,7 @@ def remux(video: Path, index: VideoIndex, path: Path, keep_sound: bool) -> None:
             streams = [picture, *(source.streams.audio if keep_sound else ())]
             copies = {stream: output.add_stream_from_template(stream) for stream in streams}
             for packet in source.demux(*streams):
-                if packet.pts is None or packet.dts is None or packet.time_base is None:
+                if packet.pts is None or packet.dts is None or packet.stream is None:
                     continue
                 shift, stop = (round(time / packet.time_base) for time in (start, end))
                 # Nobody can mute sound that has no frame. MP4 counts sound in samples.

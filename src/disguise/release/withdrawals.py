@@ -50,7 +50,7 @@ class Withdrawals(Stored):
     def of(self, subject: str) -> Withdrawal | None:
         return next((each for each in self.people if same_name(each.subject, subject)), None)
 
-    def including(self, withdrawal: Withdrawal) -> "Withdrawals":
+    def including(self, withdrawal: Withdrawal) -> Withdrawals:
         others = [each for each in self.people if not same_name(each.subject, withdrawal.subject)]
         return Withdrawals(people=[*others, withdrawal])
 

@@ -21,7 +21,7 @@ class Detection(Section):
         False, description="Make `centerface` search all of every frame, not only what changed."
     )
 
-    def second_opinion(self) -> "Detection":
+    def second_opinion(self) -> Detection:
         """A different detector for the audit, set to raise few false alarms."""
         if self.detector == "mtcnn":
             return Detection(detector="centerface", threshold=0.5)

@@ -35,7 +35,7 @@ class Appearance:
             np.savez(scratch, **asdict(self))
 
     @classmethod
-    def load(cls, path: Path) -> "Appearance":
+    def load(cls, path: Path) -> Appearance:
         with np.load(path) as stored:
             return cls(**stored)
 

@@ -83,11 +83,11 @@ class Camera:
     index: VideoIndex
 
     @classmethod
-    def at_rest(cls, index: VideoIndex) -> "Camera":
+    def at_rest(cls, index: VideoIndex) -> Camera:
         return cls(no_steps(index), index)
 
     @classmethod
-    def load(cls, path: Path, index: VideoIndex) -> "Camera":
+    def load(cls, path: Path, index: VideoIndex) -> Camera:
         return cls(np.load(path), index)
 
     def paths(self, box: np.ndarray, start: int, stop: int) -> list[np.ndarray]:

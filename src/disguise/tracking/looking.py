@@ -62,11 +62,11 @@ class Sighting:
         half_height = math.hypot(self.width * sin, self.height * cos) / 2
         return np.array([x - half_width, y - half_height, x + half_width, y + half_height])
 
-    def other_turns(self) -> list["Sighting"]:
+    def other_turns(self) -> list[Sighting]:
         """The same place at the three other right angles."""
         return [replace(self, roll=self.roll + turn * math.pi / 2) for turn in (1, 2, 3)]
 
-    def holds(self, other: "Sighting") -> bool:
+    def holds(self, other: Sighting) -> bool:
         """Whether `other` is this face again, or a part of it."""
         # The witness can take a nose for a mouth, and so find a face again half a face away.
         near = abs(other.centre - self.centre) < (0.7 if other.vouched else 0.35) * self.size

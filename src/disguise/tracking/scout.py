@@ -99,7 +99,9 @@ def tiles(boxes: Iterable[np.ndarray], width: int, height: int) -> list[np.ndarr
     for box in boxes:
         start, stop = grown(box, RIM).reshape(2, 2).clip(0, (width, height))
         if not any(np.abs([start, stop] - middle).max() <= TILE / 2 for middle in middles):
-            middles += map(np.array, product(*map(_middles, start, stop, (width, height))))
+            middles += map(
+                np.array, product(*map(_middles, start, stop, (width, height), strict=True))
+            )
     return middles
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -23,22 +24,21 @@ MAX_PIXEL_ASPECT = 4  # either way
 def open_video(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
     """The file and its main picture stream. Refuses what is past the limits before decoding."""
     try:
-        # An absolute path keeps FFmpeg from reading a colon in the name as a protocol.
-        container = av.open(str(path.absolute()), metadata_errors="ignore")
+        container = av.open(path)  # in a string, a colon would name a protocol
     except av.FFmpegError as error:
         raise DisguiseError(f"{path} cannot be read as a video ({error.strerror}).") from error
     with container:
         pictures = [
             stream
             for stream in container.streams.video
-            if stream.codec_context and not stream.disposition & Disposition.attached_pic
+            if stream.cctx and not stream.disposition & Disposition.attached_pic
         ]
         if not pictures:
             raise DisguiseError(f"{path} has no picture that can be decoded.")
-        stream = pictures[0]
-        if max(stream.width, stream.height) > MAX_SIDE:
+        stream, codec = pictures[0], pictures[0].cctx
+        if max(codec.width, codec.height) > MAX_SIDE:
             raise DisguiseError(
-                f"{path} is {stream.width}×{stream.height}; the limit is {MAX_SIDE} pixels a side."
+                f"{path} is {codec.width}×{codec.height}; the limit is {MAX_SIDE} pixels a side."
             )
         aspect = stream.sample_aspect_ratio or 1
         if not 1 / MAX_PIXEL_ASPECT <= aspect <= MAX_PIXEL_ASPECT:
@@ -48,9 +48,13 @@ def open_video(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
             )
         if stated_seconds(container) > MAX_HOURS * 3600:
             raise DisguiseError(f"{path} is longer than the limit of {MAX_HOURS} hours.")
-        stream.thread_type = "AUTO"
-        stream.codec_context.thread_count = threads()
+        codec.thread_type = "AUTO"
+        codec.thread_count = threads()
         yield container, stream
+
+
+def fraction(ratio: av.AVRational, unset: Fraction | int = 1) -> Fraction:
+    return Fraction(ratio.num, ratio.den) if ratio else Fraction(unset)
 
 
 def stated_seconds(container: InputContainer) -> float:

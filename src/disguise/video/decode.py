@@ -27,7 +27,7 @@ class Video:
     index: VideoIndex
 
     @classmethod
-    def open(cls, path: Path, index: Path | None = None) -> "Video":
+    def open(cls, path: Path, index: Path | None = None) -> Video:
         """Use a stored index, or probe the file."""
         return cls(path, VideoIndex.load(index) if index else probe(path))
 
@@ -45,7 +45,7 @@ class Video:
         asked = np.fromiter(range(len(self.index)) if numbers is None else numbers, int)
         stamps = set(self.index.pts[asked].tolist())
         with open_video(self.path) as (container, stream):
-            stream.codec_context.thread_count = thread_count or threads()
+            stream.cctx.thread_count = thread_count or threads()
             frames = self._numbered(self._decoded(container, stream, stamps), 0)
             position = -1
             try:
@@ -91,7 +91,7 @@ class Video:
         """In a listed file a packet is a frame, so one that nothing needs can be passed over."""
         for packet in container.demux(stream):
             is_needed = self.index.decoded or packet.pts in stamps
-            stream.codec_context.skip_frame = "DEFAULT" if is_needed else "NONREF"
+            stream.cctx.skip_frame = "DEFAULT" if is_needed else "NONREF"
             yield from stream.decode(packet)
 
     def _numbered(

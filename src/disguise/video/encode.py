@@ -24,7 +24,7 @@ def open_mp4(path: Path, index: VideoIndex, **options: str) -> OutputContainer:
     """An untagged MP4 whose clocks can hold the index's timestamps exactly."""
     ticks = str(index.time_base.denominator)
     options |= {"video_track_timescale": ticks, "movie_timescale": ticks, "fflags": "+bitexact"}
-    return av.open(str(path.absolute()), "w", format="mp4", container_options=options)
+    return av.open(path, "w", format="mp4", container_options=options)
 
 
 def encode(pictures: Iterable[tuple[int, Picture]], index: VideoIndex, path: Path) -> None:
@@ -33,8 +33,8 @@ def encode(pictures: Iterable[tuple[int, Picture]], index: VideoIndex, path: Pat
     with open_mp4(path, index) as output:
         rate = Fraction(index.rate).limit_denominator(1001) or Fraction(1)
         stream = output.add_stream("libx264", rate=rate, options=dict(X264))
-        stream.width, stream.height, stream.pix_fmt = index.width, index.height, index.pixel_format
-        codec = stream.codec_context
+        codec = stream.cctx
+        codec.width, codec.height, codec.pix_fmt = index.width, index.height, index.pixel_format
         stream.time_base = codec.time_base = index.time_base
         codec.sample_aspect_ratio = index.pixel_aspect
         codec.colorspace, codec.color_range = index.colorspace, ColorRange.MPEG

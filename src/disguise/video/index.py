@@ -67,7 +67,7 @@ class VideoIndex:
             )
 
     @classmethod
-    def load(cls, path: Path) -> "VideoIndex":
+    def load(cls, path: Path) -> VideoIndex:
         with np.load(path) as stored:
             facts = json.loads(str(stored["facts"]))
             facts |= {name: Fraction(facts[name]) for name in FRACTIONS}

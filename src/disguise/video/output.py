@@ -1,13 +1,12 @@
 """Open one of our own videos by its source's index, without decoding it first."""
 
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 
 from disguise.errors import DisguiseError
-from disguise.video.container import open_video
+from disguise.video.container import fraction, open_video
 from disguise.video.decode import Video
 from disguise.video.index import VideoIndex
 
@@ -17,7 +16,8 @@ def open_output(path: Path, source: VideoIndex) -> Video:
     with open_video(path) as (_, stream):
         # Our frames are stored in the order in which they are shown.
         keys = np.array([entry.is_keyframe for entry in stream.index_entries], bool)
-        shape, time_base = (len(keys), stream.width, stream.height), Fraction(stream.time_base or 1)
+        shape = len(keys), stream.cctx.width, stream.cctx.height
+        time_base = fraction(stream.time_base)
     if shape != (len(source), source.width, source.height):
         raise DisguiseError(f"{path} does not have the frames and size of its session's video.")
     ticks = int(source.time_base / time_base)

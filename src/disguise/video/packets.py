@@ -18,9 +18,9 @@ class Listing:
 
 def list_frames(container: InputContainer, stream: VideoStream) -> Listing | None:
     """None unless the file is all there and each of its packets is sure to give one frame."""
-    header = stream.codec_context.extradata or b""
+    header = stream.cctx.extradata or b""
     is_mp4 = "mp4" in container.format.name.split(",")
-    if not is_mp4 or stream.codec_context.name != "h264" or len(header) < 5 or header[0] != 1:
+    if not is_mp4 or stream.cctx.name != "h264" or len(header) < 5 or header[0] != 1:
         return None
     length_bytes = (header[4] & 3) + 1
     durations: dict[int, int] = {}

@@ -35,7 +35,7 @@ class Picture:
     pixel_aspect: float = 1  # a pixel's width over its height, as displayed
 
     @classmethod
-    def from_bgr(cls, image: np.ndarray, colorspace: int = BT601) -> "Picture":
+    def from_bgr(cls, image: np.ndarray, colorspace: int = BT601) -> Picture:
         height, width = image.shape[:2]
         y, u, v = cv2.split(cv2.transform(image, _matrices(colorspace)[0]))
         if width % 2 == height % 2 == 0:
@@ -54,7 +54,7 @@ class Picture:
     def _chroma_step(self) -> int:
         return self.width // self.u.shape[1]
 
-    def copy(self) -> "Picture":
+    def copy(self) -> Picture:
         return replace(self, y=self.y.copy(), u=self.u.copy(), v=self.v.copy())
 
     def region(self, box: np.ndarray) -> Region | None:

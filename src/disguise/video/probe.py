@@ -15,7 +15,7 @@ from av.video.stream import VideoStream
 from disguise.errors import DisguiseError
 from disguise.files import fingerprint
 from disguise.runtime import progress
-from disguise.video.container import clock, open_video, stated_seconds
+from disguise.video.container import clock, fraction, open_video, stated_seconds
 from disguise.video.index import VideoIndex
 from disguise.video.packets import Listing, list_frames
 from disguise.video.picture import BT601, BT709
@@ -31,7 +31,7 @@ def probe(path: Path) -> VideoIndex:
     stamps: list[int | None] = []
     keys = []
     with open_video(path) as (container, stream):
-        stream.codec_context.options = {"skip_loop_filter": "all"}  # the pixels are not used
+        stream.cctx.options = {"skip_loop_filter": "all"}  # the pixels are not used
         first = last = None
         for last in progress(_whole_frames(path, container, stream), stream.frames or None):
             first = first or last
@@ -66,7 +66,7 @@ def damaged(path: Path, what: str, seconds: float) -> DisguiseError:
 
 
 def _time_base(stream: VideoStream) -> Fraction:
-    return Fraction(stream.time_base or Fraction(1, 90000))
+    return fraction(stream.time_base, Fraction(1, 90000))
 
 
 def _usual_step(stream: VideoStream) -> int:
@@ -75,7 +75,7 @@ def _usual_step(stream: VideoStream) -> int:
 
 def _index(path: Path, stream: VideoStream, first: VideoFrame, frames: Listing) -> VideoIndex:
     rotation = round(first.rotation / 90) * 90 % 360
-    aspect = Fraction(stream.sample_aspect_ratio or 1)
+    aspect = fraction(stream.sample_aspect_ratio)
     sideways = rotation in (90, 270)
     colorspace, primaries, transfer = _decoded_colour(first)
     return VideoIndex(

@@ -22,10 +22,10 @@ def sound_packets(
     if not source.streams.audio:
         return iter(())
     sound = source.streams.audio[0]
-    if sound.codec_context is None:
+    if sound.cctx is None:
         raise DisguiseError(f"The sound of {source.name} is in an unknown format.")
     # AAC without a header, as in transport streams, cannot be copied into MP4.
-    if sound.codec_context.name == "aac" and sound.codec_context.extradata and not mutes:
+    if sound.cctx.name == "aac" and sound.cctx.extradata and not mutes:
         return _copied(source, sound, output)
     return _encoded(source, sound, output, mutes)
 
@@ -47,10 +47,10 @@ def _copied(
 def _encoded(
     source: InputContainer, stream: AudioStream, output: OutputContainer, mutes: Sequence[Stretch]
 ) -> Iterator[av.Packet]:
-    rate = stream.rate if stream.rate in AAC_RATES else 48000
-    layout = "mono" if stream.channels == 1 else "stereo"
+    rate = stream.cctx.rate if stream.cctx.rate in AAC_RATES else 48000
+    layout = "mono" if stream.cctx.channels == 1 else "stereo"
     encoder = output.add_stream("aac", rate=rate, layout=layout)
-    encoder.bit_rate = min(96000, 4 * rate) * encoder.channels
+    encoder.cctx.bit_rate = min(96000, 4 * rate) * encoder.cctx.channels
 
     def packets() -> Iterator[av.Packet]:
         for position, samples in _samples(source, stream, rate, layout):

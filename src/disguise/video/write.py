@@ -72,13 +72,13 @@ def _picture_packets(
 ) -> Iterator[av.Packet]:
     """Adds a stream to `output` at once."""
     with open_video(pieces[0]) as (_, first):
-        copy, header = output.add_stream_from_template(first), first.codec_context.extradata
+        copy, header = output.add_stream_from_template(first), first.cctx.extradata
 
     def packets() -> Iterator[av.Packet]:
         count = 0
         for piece in pieces:
             with open_video(piece) as (container, stream):
-                if stream.codec_context.extradata != header:
+                if stream.cctx.extradata != header:
                     raise DisguiseError(f"{piece} was made by another encoder. Delete it.")
                 for packet in container.demux(stream):
                     if packet.size:

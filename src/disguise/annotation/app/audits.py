@@ -77,8 +77,8 @@ class OutputFrames:
             if source != self._source or not 0 < number - self._position <= MAX_SKIP:
                 self._frames = _decoded_from(video, wanted)
             self._source, self._position = source, number
-            frame = next((f for f in self._frames if f.time >= wanted - self._slack), None)
-            if frame is None or frame.time > wanted + self._slack:
+            frame = next((f for f in self._frames if (f.time or 0) >= wanted - self._slack), None)
+            if frame is None or (frame.time or 0) > wanted + self._slack:
                 self._source = None
                 raise DisguiseError(f"{video} has no frame {number}. Render it again.")
             scale = min(1, LONGEST_SIDE / max(frame.width, frame.height))

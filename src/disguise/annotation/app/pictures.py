@@ -23,7 +23,7 @@ class Thumbnails:
         self._ticks = proxy_ticks(session.index)
         self._spans = spans(session.chains).tolist()
         # Opening an hour's proxy costs more than many thumbnails do.
-        self._proxy = av.open(str(session.proxy.absolute()))
+        self._proxy = av.open(session.proxy)
         self._lock = Lock()
 
     def jpeg(self, track: Track, frame: int | None) -> bytes:

@@ -38,7 +38,7 @@ class Detected:
     camera: Camera | None = None
 
     @classmethod
-    def load(cls, study: Path, name: str, settings: Settings) -> "Detected":
+    def load(cls, study: Path, name: str, settings: Settings) -> Detected:
         def file(pattern: str, method: str = "") -> Path:
             return study / pattern.format(session=name, method=method)
 

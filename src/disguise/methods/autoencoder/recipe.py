@@ -19,7 +19,7 @@ class Recipe:
     learning_rate: float
 
     @classmethod
-    def of(cls, settings: Mapping[str, Any]) -> "Recipe":
+    def of(cls, settings: Mapping[str, Any]) -> Recipe:
         return cls(**{field.name: settings[field.name] for field in fields(cls)})
 
     @property

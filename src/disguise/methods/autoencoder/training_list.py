@@ -24,7 +24,7 @@ class TrainingList:
         write_text(path, json.dumps(vars(self)))
 
     @classmethod
-    def load(cls, path: Path) -> "TrainingList":
+    def load(cls, path: Path) -> TrainingList:
         return cls(**json.loads(path.read_text()))
 
     def array(self) -> np.ndarray:

@@ -17,7 +17,7 @@ class Character:
     textures: np.ndarray  # 2 × SIDE × SIDE, BGR: at rest, and with a full smile
 
     @classmethod
-    def shipped(cls, name: str = DEFAULT) -> "Character":
+    def shipped(cls, name: str = DEFAULT) -> Character:
         pair = cv2.imdecode(np.fromfile(DATA / f"{name}.jpg", np.uint8), cv2.IMREAD_COLOR)
         return cls(np.load(DATA / f"{name}.npy"), pair.reshape(2, SIDE, SIDE, 3))
 

@@ -32,7 +32,7 @@ def hides_features(hands: Iterable[np.ndarray], mesh: np.ndarray, width: np.ndar
 def spread_doubts(track: np.ndarray, rate: float) -> None:
     """In place: turn single readings into stretches, and give up on the worst of them."""
 
-    def around(values: np.ndarray | pd.Series, seconds: float) -> "pd.api.typing.Rolling":
+    def around(values: np.ndarray | pd.Series, seconds: float) -> pd.api.typing.Rolling:
         return pd.Series(values).rolling(2 * round(seconds * rate) + 1, 1, center=True)
 
     track["hand"] = around(track["hand"], HAND_SECONDS).max() > 0

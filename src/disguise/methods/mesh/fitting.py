@@ -43,7 +43,7 @@ class Fitting:
             np.savez(scratch, **asdict(self))
 
     @classmethod
-    def load(cls, path: Path) -> "Fitting":
+    def load(cls, path: Path) -> Fitting:
         with np.load(path) as stored:
             return cls(**stored)
 
