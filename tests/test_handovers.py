@@ -178,7 +178,7 @@ def test_the_way_across_a_gap_stays_hidden_after_a_cut(empty_room, monkeypatch, 
         Annotation.blank(empty_room.index),
         [0],
         empty_room.index,
-        remnants=cut_crossings(whole, cut),
+        remnants=cut_crossings(whole, cut, empty_room.index),
     )
     way = whole.query("source == 'interpolated'")
     for frame, x1, x2 in way[["frame", "x1", "x2"]].to_numpy():

@@ -21,6 +21,7 @@ from disguise.settings import Chains, Detection
 from disguise.tracking import remnants
 from disguise.tracking.chains import link
 from disguise.tracking.detectors import detection_table
+from disguise.tracking.handovers import cut_between
 from disguise.tracking.patches import Patches
 from disguise.tracking.remnants import trace_remnants
 from disguise.video.decode import Video
@@ -174,3 +175,11 @@ def test_a_trace_goes_on_past_someone_elses_face_in_its_place(hidden):
     for groups, last in (([0, 1, 1], FRAMES - 1), ([0, 1, 0], None), ([0, 1, 2], None)):
         traced = trace_remnants(video, chains, np.array(groups)).query("chain == 0")
         assert max(traced["frame"], default=None) == last
+
+
+def test_a_chain_that_was_cut_into_short_pieces_is_still_traced(hidden):
+    video, places = hidden
+    chains = chains_at(*seen_in(range(SEEN), places))
+    for last in range(SEEN - 3, 0, -2):
+        chains = cut_between(chains, 0, last, last + 1)
+    assert trace_remnants(video, chains)["frame"].tolist() == list(range(SEEN, FRAMES))

@@ -60,7 +60,7 @@ def chains_of(*chains):
     columns = ["frame", *CORNERS, "score", "chain"]
     table = pd.DataFrame(np.concatenate(rows).astype(np.float32), columns=columns)
     table = table.astype({"frame": np.int32, "chain": np.int32})
-    table = table.assign(roll=np.float32(0), source="detected")
+    table = table.assign(roll=np.float32(0), source="detected", link=table["chain"])
     return table.sort_values(["frame", "chain"], ignore_index=True)
 
 

@@ -23,7 +23,7 @@ rule import_annotation:
     resources:
         **needs(1500),
     params:
-        version=9,
+        version=10,
         annotation=annotation_path,
         digest=annotation_digest,
         others=SETTINGS.others,

@@ -31,5 +31,6 @@ def main(
     people = describe(source, chains, settings.same_person)
     people.save(appearance)
     traced = trace_remnants(source, chains, people.groups, Camera.load(camera, source.index))
-    write_parquet(pd.concat([traced, cut_crossings(linked, chains)], ignore_index=True), remnants)
+    crossings = cut_crossings(linked, chains, source.index)
+    write_parquet(pd.concat([traced, crossings], ignore_index=True), remnants)
     write_parquet(chains, output)

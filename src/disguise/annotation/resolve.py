@@ -26,7 +26,7 @@ from disguise.annotation.labels import (
 from disguise.boxes import CORNERS, interpolate, iou
 from disguise.tracking.camera import Camera
 from disguise.tracking.eclipses import eclipses
-from disguise.tracking.padding import gap_margins, padding_rows, remnant_rows, shrink_margins
+from disguise.tracking.padding import gap_margins, padding_rows, remnant_rows, with_margins
 from disguise.video.index import VideoIndex
 
 DEFAULTS = {"score": 0.0, "roll": 0.0, "margin": 0.0, "chain": -1}
@@ -49,7 +49,7 @@ def resolve(
 ) -> pd.DataFrame:
     camera = camera or Camera.at_rest(index)
     labels = label_boxes(chains, annotation)
-    faces = _labelled_detections(_with_margins(chains, index), labels, annotation, proposal)
+    faces = _labelled_detections(with_margins(chains, index), labels, annotation, proposal)
     faces = _joined(faces, _rows(drawn_boxes(annotation), "subject", "drawn"))
     for label in ("subject", "other: cover"):
         seen = labelled_boxes(annotation, label)
@@ -65,10 +65,11 @@ def resolve(
         faces.loc[_surely_others(faces), "role"] = "show"
     faces.loc[faces["role"] == "", "role"] = "cover"
 
+    linked = faces.assign(link=faces["chain"].map(chains.groupby("chain")["link"].first()))
     is_subject = faces["role"] == "subject"
     in_front = pd.concat([faces[~is_subject], chains[labels == NOT_A_FACE]])
-    lost = pd.concat([remnants, eclipses(faces[is_subject], in_front, camera)])
-    faces = _one_subject(_joined(faces, _padding(faces, camera, stride, lost)))
+    lost = pd.concat([remnants, eclipses(linked[is_subject], in_front, camera)])
+    faces = _one_subject(_joined(faces, _padding(linked, camera, stride, lost)))
     regions = box_table(cover.every_frame() for cover in annotation.covers)
     faces = _joined(faces, _rows(regions, "region", "drawn"))
     return faces.sort_values("frame", kind="stable", ignore_index=True)
@@ -102,14 +103,6 @@ def _labelled_detections(
         labels[(labels == "") & chains["chain"].isin(proposal)] = "subject"
     faces = chains.assign(role=labels.map(ROLES).fillna("").astype(str))
     return faces[labels != NOT_A_FACE][COLUMNS].reset_index(drop=True)
-
-
-def _with_margins(chains: pd.DataFrame, index: VideoIndex) -> pd.DataFrame:
-    # One call serves every chain: they are laid end to end, far apart in time.
-    laid = chains.assign(frame=chains["chain"].astype(np.int64) * 2**40 + chains["frame"])
-    seen = laid[laid["source"] == "detected"].sort_values("frame")
-    gaps = gap_margins(laid["frame"].to_numpy(), seen) if len(seen) else np.zeros(0, np.float32)
-    return chains.assign(margin=np.maximum(gaps, shrink_margins(chains, index)))
 
 
 def _presence_rows(faces: pd.DataFrame, annotation: Annotation, index: VideoIndex) -> pd.DataFrame:

@@ -26,7 +26,7 @@ def eclipses(subject: pd.DataFrame, others: pd.DataFrame, camera: Camera) -> pd.
     """A row for each frame in which a part of the subject may show beside one of the `others`."""
     index = camera.index
     seen = subject[(subject["chain"] >= 0) & (subject["score"] > 0)]
-    lengths = seen.groupby("chain")["frame"].transform("size")
+    lengths = seen.groupby("link")["frame"].transform("size")
     seen = seen[lengths >= index.frames_in(SURE_SECONDS)].sort_values("frame")
     others = others[others["score"] > 0].sort_values("frame")
     frames, boxes = others["frame"].to_numpy(), others[CORNERS].to_numpy(float)

@@ -14,11 +14,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from disguise.boxes import CORNERS, centres, sizes
+from disguise.boxes import CORNERS, grown, sizes
 from disguise.tracking.appearance import looks_of
 from disguise.tracking.joints import Joint, Side, doubtful_joints
+from disguise.tracking.padding import REMNANT_MARGIN, with_margins
 from disguise.tracking.pieces import in_pieces
 from disguise.video.decode import Video
+from disguise.video.index import VideoIndex
 
 SIDE_SECONDS, LOOK_SECONDS = 1.5, 0.5  # a side is known by the clearest view in each of its looks
 MARGIN, SURELY_SAME, UNLIKE = 0.01, 0.96, 0.92  # cosines
@@ -34,31 +36,38 @@ def cut_at_handovers(video: Video, chains: pd.DataFrame, stride: int = 1) -> pd.
     faces, veiled = _faces(video, seen, sides)
     for joint in reversed(joints):  # a chain's start keeps its number
         if _is_unsure(joint, faces, veiled) or _gain_of_a_swap(joint, faces) > MARGIN:
-            own = chains["chain"] == joint.before.chain
-            later = own & (chains["frame"] >= joint.after.frame)
-            chains = chains.assign(chain=chains["chain"].mask(later, chains["chain"].max() + 1))
-            chains = chains[~own | later | (chains["frame"] <= joint.before.frame)]
+            chains = cut_between(chains, joint.before.chain, joint.before.frame, joint.after.frame)
     return chains.sort_values(["frame", "chain"], ignore_index=True)
 
 
-def cut_crossings(linked: pd.DataFrame, cut: pd.DataFrame) -> pd.DataFrame:
-    """Remnants for the gaps that were cut, and whose ends are too far apart for a bridge.
+def cut_between(chains: pd.DataFrame, chain: int, last: int, first: int) -> pd.DataFrame:
+    """The chain ends at `last`, and what it had from `first` on is a new one with the same link."""
+    own = chains["chain"] == chain
+    later = own & (chains["frame"] >= first)
+    chains = chains.assign(chain=chains["chain"].mask(later, chains["chain"].max() + 1))
+    return chains[~own | later | (chains["frame"] <= last)]
+
+
+def cut_crossings(linked: pd.DataFrame, cut: pd.DataFrame, index: VideoIndex) -> pd.DataFrame:
+    """Remnants for the gaps that were cut, which reach as far as the dropped rows did.
 
     The cut may be needless, so the way between stays hidden if either end is.
     """
-    rows = linked.sort_values(["chain", "frame"], ignore_index=True)[["frame", *CORNERS, "source"]]
-    rows = rows.merge(cut.drop_duplicates(list(rows)), how="left")
-    seen = rows[rows["source"] == "detected"]
-    dropped = rows[rows["chain"].isna()]
+    rows = with_margins(linked, index).sort_values(["link", "frame"], ignore_index=True)
+    pieces = cut[["link", "frame", "chain"]]
+    rows = rows.drop(columns="chain").merge(pieces, how="left")
+    seen, dropped = rows[rows["source"] == "detected"], rows[rows["chain"].isna()]
     later = seen.index.searchsorted(dropped.index)
-    ends = seen.iloc[later - 1], seen.iloc[later]
-    before, after = (end[CORNERS].to_numpy(float) for end in ends)
-    is_far = np.hypot(*(centres(after) - centres(before)).T) > sizes(before).mean(axis=1)
+    boxes = dropped[CORNERS].to_numpy()
+    lacking = dropped["margin"].to_numpy() - REMNANT_MARGIN * sizes(boxes).max(axis=1)
+    way = pd.DataFrame(grown(boxes, lacking.clip(min=0)[:, None]), columns=CORNERS)
     return pd.concat(
-        dropped[["frame", *CORNERS]].assign(
-            chain=end["chain"].to_numpy(np.int32), end=end["frame"].to_numpy()
-        )[is_far]
-        for end in ends
+        way.assign(
+            frame=dropped["frame"].to_numpy(),
+            chain=end["chain"].to_numpy(np.int32),
+            end=end["frame"].to_numpy(),
+        )
+        for end in (seen.iloc[later - 1], seen.iloc[later])
     )
 
 

@@ -1,11 +1,15 @@
-"""How far from its last known box a face may be, while nothing sees it."""
+"""How far from its last known box a face may be, while nothing sees it.
+
+A cut in a chain may be needless, and must then uncover nothing. So a face's speed, its usual size
+and how long it was followed are those of its `link`, which a cut leaves whole.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from disguise.boxes import CORNERS, centres, grown, intersection, sizes
+from disguise.boxes import CORNERS, centres, grown, interpolate, intersection, sizes
 from disguise.tracking.camera import Camera
 from disguise.video.index import VideoIndex
 
@@ -22,6 +26,18 @@ SURE_SECONDS = 0.3  # a bridge needs a face that was followed this long at one o
 REMNANT_MARGIN = 0.26  # face sizes: enough that no method draws a face on what is in front
 # The row that each is made from, its frames from that row, its box and its margin.
 Guesses = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+
+
+def with_margins(chains: pd.DataFrame, index: VideoIndex) -> pd.DataFrame:
+    laid = chains.assign(frame=_end_to_end(chains))
+    seen = laid[laid["source"] == "detected"].sort_values("frame")
+    gaps = gap_margins(laid["frame"].to_numpy(), seen) if len(seen) else np.zeros(0, np.float32)
+    return chains.assign(margin=np.maximum(gaps, _shrink_margins(chains, index)))
+
+
+def _end_to_end(chains: pd.DataFrame) -> np.ndarray:
+    """Frame numbers that lay the links far apart in time, so that one call serves them all."""
+    return chains["link"].to_numpy(np.int64) * 2**32 + chains["frame"].to_numpy()
 
 
 def gap_margins(frames: np.ndarray, seen: pd.DataFrame) -> np.ndarray:
@@ -44,12 +60,12 @@ def _smears(known: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     return (fastest / 2 - SHARP_SPEED * sizes(boxes).mean(axis=1)).clip(min=0)
 
 
-def shrink_margins(chains: pd.DataFrame, index: VideoIndex) -> np.ndarray:
+def _shrink_margins(chains: pd.DataFrame, index: VideoIndex) -> np.ndarray:
     """A box far smaller than those just before or after it may hold any part of the face."""
-    rows = chains[["chain", "frame"]].assign(size=sizes(chains[CORNERS].to_numpy()).mean(axis=1))
-    rows = rows.reset_index(drop=True).sort_values(["chain", "frame"])
+    rows = chains[["link", "frame"]].assign(size=sizes(chains[CORNERS].to_numpy()).mean(axis=1))
+    rows = rows.reset_index(drop=True).sort_values(["link", "frame"])
     window = 2 * max(index.frames_in(PAD_SECONDS), SPEED_FRAMES) + 1
-    nearby = rows.groupby("chain")["size"].rolling(window, min_periods=1, center=True)
+    nearby = rows.groupby("link")["size"].rolling(window, min_periods=1, center=True)
     usual, size = nearby.quantile(0.75).to_numpy(), rows["size"].to_numpy()
     margins = np.zeros(len(rows), np.float32)
     margins[rows.index] = np.where(size < SHRUNK * usual, usual - size, 0)
@@ -58,13 +74,17 @@ def shrink_margins(chains: pd.DataFrame, index: VideoIndex) -> np.ndarray:
 
 def padding_rows(chains: pd.DataFrame, camera: Camera, stride: int) -> pd.DataFrame:
     """Guesses around each stretch of each chain. `origin` labels the row that a guess is from."""
-    rows, index = chains.sort_values(["chain", "frame"]), camera.index
+    rows, index = chains.sort_values(["link", "frame"]), camera.index
     frames, boxes = rows["frame"].to_numpy(), rows[CORNERS].to_numpy(float)
     breaks = (np.diff(rows["chain"], prepend=-1) != 0) | (np.diff(frames, prepend=0) != 1)
     firsts, lasts = np.flatnonzero(breaks), np.flatnonzero(np.roll(breaks, -1))
     count = max(index.frames_in(PAD_SECONDS), stride)
-    guesses = [*_carried_on(boxes, firsts, lasts, count)]
-    guesses += _bridges(frames, boxes, firsts, lasts, camera)
+    times, by_link = _end_to_end(rows), rows.groupby("link")["frame"]
+    before, after = (abs(frames - by_link.transform(end).to_numpy()) for end in ("min", "max"))
+    ends, followed = np.append(firsts, lasts), np.append(after[firsts], before[lasts])
+    is_sure = (before + after)[firsts] >= index.frames_in(SURE_SECONDS)
+    guesses = [*_carried_on(times, boxes, ends, followed, count)]
+    guesses += _bridges(frames, boxes, firsts, lasts, is_sure, camera)
     origins, steps, guessed, margins = map(np.concatenate, zip(*guesses, strict=True))
     padding = pd.DataFrame(guessed, columns=CORNERS).assign(
         frame=frames[origins] + steps,
@@ -86,18 +106,18 @@ def remnant_rows(chains: pd.DataFrame, remnants: pd.DataFrame) -> pd.DataFrame:
 
 
 def _carried_on(
-    boxes: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, count: int
+    times: np.ndarray, boxes: np.ndarray, ends: np.ndarray, followed: np.ndarray, count: int
 ) -> Iterator[Guesses]:
-    """`count` frames beyond both ends of each stretch."""
-    ends = np.append(firsts, lasts).repeat(count)
-    directions = np.repeat([-1, 1], len(firsts) * count)
-    steps = np.tile(np.arange(1, count + 1), 2 * len(firsts))
-    size, lengths = sizes(boxes[ends]).mean(axis=1), np.tile(lasts - firsts, 2).repeat(count)
+    """`count` frames beyond each first row and then each last, which were `followed` so long."""
+    directions = np.repeat([-1, 1], len(ends) // 2 * count)
+    steps = np.tile(np.arange(1, count + 1), len(ends))
+    ends, followed = ends.repeat(count), followed.repeat(count)
+    size = sizes(boxes[ends]).mean(axis=1)
 
     def way_at_the_speed_of(frames: int) -> np.ndarray:
-        baselines = np.minimum(frames, lengths)
-        moved = centres(boxes[ends]) - centres(boxes[ends - directions * baselines])
-        return moved * (steps / baselines.clip(min=1))[:, None]
+        baselines = np.minimum(frames, followed)
+        origins = interpolate(times[ends] - directions * baselines, times, boxes)
+        return (centres(boxes[ends]) - centres(origins)) * (steps / baselines.clip(min=1))[:, None]
 
     # Half way between stopping dead and carrying on, with a margin that reaches both.
     steady, limit = way_at_the_speed_of(SPEED_FRAMES), MAX_MARGIN * size[:, None]
@@ -116,11 +136,15 @@ def _carried_on(
 
 
 def _bridges(
-    frames: np.ndarray, boxes: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, camera: Camera
+    frames: np.ndarray,
+    boxes: np.ndarray,
+    firsts: np.ndarray,
+    lasts: np.ndarray,
+    is_sure: np.ndarray,
+    camera: Camera,
 ) -> Iterator[Guesses]:
     """A face that is lost and soon found close by was there all along, partly hidden."""
-    longest, sure = map(camera.index.frames_in, (BRIDGE_SECONDS, SURE_SECONDS))
-    is_sure, size = lasts - firsts >= sure, sizes(boxes).mean(axis=1)
+    longest, size = camera.index.frames_in(BRIDGE_SECONDS), sizes(boxes).mean(axis=1)
     starts, places = frames[firsts], centres(boxes[firsts])
     for stretch, last in enumerate(lasts):
         gaps = starts - frames[last]

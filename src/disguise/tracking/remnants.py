@@ -165,7 +165,7 @@ def trace_remnants(
     index, extents = video.index, spans(chains)
     people = np.zeros(len(extents), int) if groups is None else groups
     strangers = cache(partial(strangers_to, groups=people, extents=extents))
-    strong = (chains["score"] >= CLEAR_SCORE).groupby(chains["chain"]).transform("sum")
+    strong = (chains["score"] >= CLEAR_SCORE).groupby(chains["link"]).transform("sum")
     clear = chains[strong >= index.frames_in(SURE_SECONDS)]
     ends = _loose_ends(clear, camera or Camera.at_rest(index), lambda n: strangers(people[n]))
     traces = [Trace(end, index) for end in ends]
