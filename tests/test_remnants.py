@@ -183,3 +183,12 @@ def test_a_chain_that_was_cut_into_short_pieces_is_still_traced(hidden):
     for last in range(SEEN - 3, 0, -2):
         chains = cut_between(chains, 0, last, last + 1)
     assert trace_remnants(video, chains)["frame"].tolist() == list(range(SEEN, FRAMES))
+
+
+def test_a_short_piece_that_may_be_someone_else_stops_no_trace(hidden):
+    video, places = hidden
+    glimpse = seen_in([30, 31], [places[SEEN - 1]] * FRAMES)
+    other = seen_in(range(32, 60), [places[SEEN - 1] + 40] * FRAMES)
+    chains = cut_between(chains_at(*seen_in(range(SEEN), places), *glimpse, *other), 1, 31, 32)
+    assert chains.groupby("chain")["link"].first().tolist() == [0, 1, 1]
+    assert trace_remnants(video, chains).query("chain == 0")["frame"].max() == FRAMES - 1

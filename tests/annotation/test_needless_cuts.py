@@ -77,3 +77,12 @@ def test_a_subject_in_shreds_stays_covered_behind_another_head():
     subject = pd.Index(chains["chain"]).unique().drop(1)
     faces = resolve(chains, annotation_of(INDEX), subject, INDEX)
     assert set(faces.query("role == 'subject'")["frame"]) == set(range(240))
+
+
+def test_short_pieces_that_may_be_someone_else_do_not_lift_that_cover():
+    box, aside = np.array([600, 300, 650, 360]), np.array([25, 0, 25, 0])
+    chains = chains_of((0, 59, box), (0, 239, box + aside), (100, 239, box - 12 * aside))
+    for last in (114, 109, 104):
+        chains = cut_between(chains, 2, last, last + 1)
+    faces = resolve(chains, annotation_of(INDEX), [0, 2, 4, 5], INDEX)
+    assert set(faces.query("x1 == 600")["frame"]) == set(range(240))

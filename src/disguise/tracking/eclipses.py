@@ -24,11 +24,19 @@ LONGEST_SECONDS = 60
 
 def eclipses(subject: pd.DataFrame, others: pd.DataFrame, camera: Camera) -> pd.DataFrame:
     """A row for each frame in which a part of the subject may show beside one of the `others`."""
-    index = camera.index
-    seen = subject[(subject["chain"] >= 0) & (subject["score"] > 0)]
-    lengths = seen.groupby("link")["frame"].transform("size")
-    seen = seen[lengths >= index.frames_in(SURE_SECONDS)].sort_values("frame")
+    seen = subject[(subject["chain"] >= 0) & (subject["score"] > 0)].sort_values("frame")
     others = others[others["score"] > 0].sort_values("frame")
+    least = camera.index.frames_in(SURE_SECONDS)
+    # A short piece of a long link may be the subject or someone else, so both are reckoned with.
+    readings = (
+        seen.groupby(unit)["frame"].transform("size") >= least for unit in ("chain", "link")
+    )
+    found = pd.concat(_behind(seen[is_sure], others, camera) for is_sure in readings)
+    return found.drop_duplicates(ignore_index=True)
+
+
+def _behind(seen: pd.DataFrame, others: pd.DataFrame, camera: Camera) -> pd.DataFrame:
+    index = camera.index
     frames, boxes = others["frame"].to_numpy(), others[CORNERS].to_numpy(float)
     known, found = seen[["frame", *CORNERS, "chain"]].to_numpy(float), [np.zeros((0, len(COLUMNS)))]
     for row, limit in _losses(seen, index):

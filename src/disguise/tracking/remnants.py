@@ -165,9 +165,12 @@ def trace_remnants(
     index, extents = video.index, spans(chains)
     people = np.zeros(len(extents), int) if groups is None else groups
     strangers = cache(partial(strangers_to, groups=people, extents=extents))
-    strong = (chains["score"] >= CLEAR_SCORE).groupby(chains["link"]).transform("sum")
-    clear = chains[strong >= index.frames_in(SURE_SECONDS)]
-    ends = _loose_ends(clear, camera or Camera.at_rest(index), lambda n: strangers(people[n]))
+    strong, least = chains["score"] >= CLEAR_SCORE, index.frames_in(SURE_SECONDS)
+    # A short piece of a clear link starts a trace, but may be someone else, so it stops no other.
+    starting = chains.assign(clear=strong.groupby(chains["chain"]).transform("sum") >= least)
+    starting = starting[strong.groupby(chains["link"]).transform("sum") >= least]
+    clear = starting[starting["clear"]]
+    ends = _loose_ends(starting, camera or Camera.at_rest(index), lambda n: strangers(people[n]))
     traces = [Trace(end, index) for end in ends]
     boxes = clear.set_index("frame")[[*CORNERS, "chain"]].sort_index()
     for seconds in PASS_SECONDS:
@@ -215,7 +218,10 @@ def _loose_ends(
             views = {int(frames[row]): boxes[row] for row in clearest}
             reach = min(longest, abs(edge - last))
             gaps = direction * (starts["frame"].to_numpy() - last)
-            later = np.flatnonzero((gaps > 0) & (gaps <= reach) & ~strangers[starts.index])
+            is_sure = starts["clear"].to_numpy() | ~starts.at[chain, "clear"]
+            later = np.flatnonzero(
+                (gaps > 0) & (gaps <= reach) & is_sure & ~strangers[starts.index]
+            )
             for path in camera.paths(boxes[0], last, last + direction * reach):
                 apart = np.hypot(*(places[later] - centres(path[gaps[later]])).T)
                 returns = gaps[later[apart < SAME_PLACE * sizes(boxes[0]).max()]]
