@@ -28,9 +28,10 @@ def eclipses(subject: pd.DataFrame, others: pd.DataFrame, camera: Camera) -> pd.
     others = others[others["score"] > 0].sort_values("frame")
     least = camera.index.frames_in(SURE_SECONDS)
     # A short piece of a long link may be the subject or someone else, so both are reckoned with.
-    readings = (
+    by_chain, by_link = (
         seen.groupby(unit)["frame"].transform("size") >= least for unit in ("chain", "link")
     )
+    readings = [by_chain] if by_chain.equals(by_link) else [by_chain, by_link]
     found = pd.concat(_behind(seen[is_sure], others, camera) for is_sure in readings)
     return found.drop_duplicates(ignore_index=True)
 

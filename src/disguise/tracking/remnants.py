@@ -21,12 +21,12 @@ from disguise.tracking.camera import Camera
 from disguise.tracking.chains import spans
 from disguise.tracking.padding import BRIDGE_SECONDS, SURE_SECONDS
 from disguise.tracking.patches import FACE, Patches
+from disguise.tracking.pieces import CLEAR_SCORE
 from disguise.video.decode import Video
 from disguise.video.index import VideoIndex
 from disguise.video.picture import Picture
 
 COLUMNS = ["frame", *CORNERS, "chain", "end"]  # `end` is the chain's frame that it starts from
-CLEAR_SCORE = 0.5
 VIEWS, VIEW_SECONDS = 4, 0.5  # the face is known by its clearest view in each such time
 STEP_SECONDS = 0.1
 PASS_SECONDS = (2, 4, 8, 16, 16, 14)
