@@ -1,10 +1,10 @@
 """Count the frames that show the subject's face when an adult's face is labelled to be shown.
 
-python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--pauses] [--doll] [--mirror]
-    [--moving] [--veil]
+python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--pauses | --laps] [--doll]
+    [--mirror] [--moving] [--veil]
 
-Seeds 3000 to 3069 are for reporting, 3070 to 3139 with a doll, and 7000 to 7059 for pauses.
-Tune on others.
+Seeds 3000 to 3069 are for reporting, 3070 to 3139 with a doll, 7000 to 7059 for pauses and 8000 to
+8049 for laps. Tune on others.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 from camera_scenes import with_a_moving_camera
 from hard_footage import turning_heads
+from lap_scenes import make_lap_scene
 from leaks import judge
 from meeting_scenes import Meeting, make_meeting_scene
 from pause_scenes import make_pause_scene
@@ -61,7 +62,9 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--first-seed", type=int, default=3000)
     parser.add_argument("--scenes", type=int, default=70)
-    parser.add_argument("--pauses", action="store_true", help="faces are replaced where they are")
+    kinds = parser.add_mutually_exclusive_group()
+    kinds.add_argument("--pauses", action="store_true", help="faces are replaced where they are")
+    kinds.add_argument("--laps", action="store_true", help="a small subject is held by the adult")
     parser.add_argument("--doll", action="store_true", help='for the adult, labelled "not a face"')
     parser.add_argument("--mirror", action="store_true", help="wrongly show the subject in one")
     parser.add_argument("--moving", action="store_true", help="the camera moves")
@@ -76,6 +79,7 @@ def main() -> None:
     ]
     seeds, study = range(given.first_seed, given.first_seed + given.scenes), given.work
     make_scene = make_pause_scene if given.pauses else make_meeting_scene
+    make_scene = make_lap_scene if given.laps else make_scene
     make_scene = with_a_moving_camera(make_scene) if given.moving else make_scene
     scenes = {seed: make_scene(seed, casts) for seed in seeds}
     if given.veil:
@@ -123,6 +127,7 @@ def main() -> None:
                 "frames that leak": len(leaks),
                 "of them in a finding": len(reported),
                 "false mix-ups": sum(f.kind == "subject shown" for f in wrong),
+                "other false alarms": sum(f.kind != "subject shown" for f in wrong),
                 "reflections reported": bool(on_the_subject(findings, mirror)),
                 "wrong labels": planted is not None,
                 "of them found": bool(planted),
