@@ -1,8 +1,10 @@
 """Plant leaks in a finished study's `mesh` videos. Report the audit's recall and false alarms.
 
-python benchmarks/planted_leaks.py DATA_FOLDER STUDY [STUDY ...] [--sessions N]
+python benchmarks/planted_leaks.py DATA_FOLDER STUDY [STUDY ...] [--sessions N] [--against ROLE]
 
 The videos must have no leak of their own: each finding in them counts as a false alarm.
+`--against subject` holds smaller strangers against the swapped face. `--against show` does so
+in the original, with every face labelled to be shown.
 """
 
 import argparse
@@ -18,10 +20,11 @@ from scenes import Actor, heads
 
 from disguise import paths
 from disguise.annotation.findings import Finding
-from disguise.boxes import CORNERS, intersection, padded
+from disguise.boxes import CORNERS, centres, intersection, padded, sizes
 from disguise.release.audit import audit
 from disguise.settings import Settings
 from disguise.study import Study
+from disguise.tracking.following import SURE
 from disguise.video.decode import Video
 from disguise.video.picture import Picture
 from disguise.video.write import write_video
@@ -49,6 +52,23 @@ def strangers(
                 break
 
 
+def held_close(
+    video: Video, faces: pd.DataFrame, people: list[list[np.ndarray]], rng: np.random.Generator
+) -> Iterator[tuple[str, Actor]]:
+    """Faces 45 to 85% as high as a clear one, before its chin or cheek."""
+    index, clear = video.index, faces[faces["score"] >= SURE]
+    slot = index.frames_in(SLOT_SECONDS)
+    for start in range(1, len(index) - slot, slot):
+        brief, here = rng.random() < 0.5, clear[clear["frame"] == start]
+        frames = [start] if brief else [start, start + index.frames_in(1) - 1]
+        for box in here[CORNERS].to_numpy()[:1]:
+            size, person = sizes(box)[1], people[rng.integers(len(people))]
+            way = size * rng.uniform(0.35, 0.7) * np.exp(1j * rng.uniform(0, np.pi))
+            place, height = centres(box) @ [1, 1j] + way, size * rng.uniform(0.45, 0.85)
+            actor = Actor(person, frames, [place], [height], [rng.uniform(-20, 20)])
+            yield f"against a face, {'one frame' if brief else '1 s'}", actor
+
+
 def caught(findings: list[Finding], kind: str, frames: list[float], point: complex) -> bool:
     return any(
         frames[0] <= frame <= frames[-1] and x1 < point.real < x2 and y1 < point.imag < y2
@@ -59,14 +79,19 @@ def caught(findings: list[Finding], kind: str, frames: list[float], point: compl
 
 
 def try_session(
-    name: str, source: Video, people: list[list[np.ndarray]], rng: np.random.Generator
+    name: str, source: Video, people: list[list[np.ndarray]], rng: np.random.Generator, against: str
 ) -> tuple[list[Finding], list[tuple[str, bool]]]:
     """The findings in the sound video, and whether each planted leak was caught."""
     faces, settings = pd.read_parquet(paths.FACES.format(session=name)), Settings()
     output = Video.open(Path(paths.VIDEO.format(session=name, method="mesh")))
     count = round(len(source.index) / source.index.frames_in(SLOT_SECONDS))
-    bared = faces[faces["source"] == "detected"].sample(count, random_state=rng)
-    added = list(strangers(source, faces, people, rng))
+    if against == "show":
+        faces, output = faces[faces["source"] != "padded"].assign(role="show"), source
+    bared = faces[faces["source"] == "detected"].sample(0 if against else count, random_state=rng)
+    if against:
+        added = list(held_close(source, faces[faces["role"] == against], people, rng))
+    else:
+        added = list(strangers(source, faces, people, rng))
 
     def tampered() -> Iterator[tuple[int, Picture]]:
         for (number, real), (_, picture) in zip(source.pictures(), output.pictures(), strict=True):
@@ -100,6 +125,7 @@ def main() -> None:
     parser.add_argument("studies", type=Path, nargs="+")
     parser.add_argument("--sessions", type=int, help="use only the first so many of each study")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--against", choices=["subject", "show"], default="")
     given = parser.parse_args()
     people = [heads(clip, 2) for clip in sorted(given.data.glob("grid/*/1.*"))]
     rng, trials = np.random.default_rng(given.seed), []
@@ -108,7 +134,7 @@ def main() -> None:
         with contextlib.chdir(study):
             for name, session in list(Study.open().sessions.items())[: given.sessions]:
                 source = Video.open(session.video)
-                sound, tried = try_session(name, source, people, rng)
+                sound, tried = try_session(name, source, people, rng, given.against)
                 alarms += [finding.kind for finding in sound]
                 minutes += len(source.index) / source.index.rate / 60
                 trials += tried

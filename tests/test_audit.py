@@ -9,6 +9,7 @@ from support import CARPHONE, LEAVING, clip, frames_of, write_clip
 
 from disguise.annotation.format import Annotation
 from disguise.annotation.resolve import resolve
+from disguise.boxes import CORNERS, centres
 from disguise.errors import DisguiseError
 from disguise.methods.blur import Blur
 from disguise.methods.render import Renderer
@@ -89,6 +90,31 @@ def test_a_stranger_who_lies_at_any_angle_is_found_where_they_are(session, tmp_p
     assert {finding.kind for finding in found} == {"unexpected face"}
     for _, x1, y1, x2, y2 in (box for finding in found for box in finding.boxes):
         assert abs(complex(x1 + x2, y1 + y2) / 2 - (240 + 70j)) < 20
+
+
+@pytest.mark.parametrize("margin", [0, 30])
+@pytest.mark.parametrize("role", ["show", "subject"])
+@pytest.mark.parametrize("way", [26, -26 + 10j, 30j])
+def test_a_small_face_before_a_known_one_is_found(session, tmp_path, role, margin, way):
+    video, faces = session
+    place = centres(faces[CORNERS].to_numpy()[13]) @ [1, 1j] + way
+    child = Actor(heads(clip(LEAVING), 6), [8, 18], [place], [36])
+
+    def leak(number, original, drawn):
+        image = drawn.bgr()
+        if child.present(number):
+            child.draw(image, number)
+        return drawn.from_bgr(image)
+
+    known = video, faces.assign(role=role, margin=margin)
+    found = findings(known, tmp_path, Blur(Fraction(1, 5)), leak)
+    rows = np.reshape([b for f in found if f.kind == "unexpected face" for b in f.boxes], (-1, 5))
+    assert {10, 15} <= set(rows[np.abs(centres(rows[:, 1:]) @ [1, 1j] - place) < 12, 0])
+
+
+def test_a_shown_face_is_no_finding(session, tmp_path):
+    video, faces = session
+    assert findings((video, faces.assign(role="show")), tmp_path, Solid()) == []
 
 
 def test_a_face_that_is_changed_but_still_itself_is_found(session, tmp_path):

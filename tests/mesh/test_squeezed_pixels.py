@@ -78,12 +78,13 @@ def test_a_recogniser_sees_the_same_person(square, squeezed):
 
 
 def test_the_audit_reports_the_face_in_stored_pixels_unless_it_is_known(squeezed):
-    def hits(*known):
+    def hits(covered=(), expected=()):
         second = SecondOpinion(Detection().second_opinion(), squeezed.video.index)
-        return second.look(0, squeezed.picture, list(known))
+        return second.look(0, squeezed.picture, covered, expected)
 
     assert iou(hits()[0].box, squeezed.box) > 0.6
-    assert not hits(Face(squeezed.box, squeezed.roll))
+    assert not hits(covered=[Face(squeezed.box, squeezed.roll)])
+    assert not hits(expected=[Face(squeezed.box, squeezed.roll)])
 
 
 def test_a_reference_or_a_character_is_read_in_square_pixels(square, squeezed):

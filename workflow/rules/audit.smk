@@ -26,7 +26,7 @@ rule audit_video:
     resources:
         **needs(2000, minutes_an_hour=75),
     params:
-        version=14,
+        version=15,
         part=part_name,
         detection=SECOND_DETECTOR.model_dump_json(),
         same_person=SETTINGS.chains.same_person,

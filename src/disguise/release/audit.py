@@ -61,14 +61,16 @@ def evidence(
     originals, outputs = (video.pictures(frames, writable=False) for video in (source, output))
     pairs = zip(originals, outputs, known_faces, labelled, strict=True)
     for (number, before), (_, after), known, due in progress(pairs, len(frames)):
+        covered, expected = list[Face](), list[Face]()
         for face, role, seen in known:
+            (expected if role in ("show", "subject") else covered).append(face)
             if role != "show" and (share := unchanged_share(before, after, face.box)):
                 rows.append(("unchanged face", Hit(number, face.box, share), None))
             if role == "subject" and seen:
                 looks = likeness.look(before, after, face).items()
                 rows += [(kind, Hit(number, face.box, 0), vector) for kind, vector in looks]
         rows += [(LABELLED, Hit(number, f.box, 0), likeness.embed(before, f)) for f, _, _ in due]
-        hits = second.look(number, after, [face for face, _, _ in known])
+        hits = second.look(number, after, covered, expected)
         rows += [("unexpected face", hit, None) for hit in hits]
     cells = [(kind, hit.frame, hit.box, hit.strength, vector) for kind, hit, vector in rows]
     return pd.DataFrame(cells, columns=["kind", "frame", "box", "strength", "embedding"])

@@ -1,12 +1,12 @@
 """The audit's checks that see every frame of the original and of the encoded output."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from disguise.boxes import areas, grown, intersection, padded
+from disguise.boxes import areas, grown, intersection, iou, padded
 from disguise.methods.base import Face
 from disguise.methods.solid import cover_extent
 from disguise.models.recognisers import ChipCutter, DlibResnet
@@ -31,6 +31,7 @@ CONTEXT = 32
 SHADOW_GAIN = 6  # MTCNN misses more in a brighter view
 FAINT, FAINT_SIZE = 0.85, 64  # this share of the threshold will do for a face under so many pixels
 EXPLAINED = 0.6  # of a detected face, that must lie in a region that we changed or showed
+SAME_FACE = 0.4  # intersection over union with an expected face: less may be a child on its lap
 LIKENESS_SECONDS = 0.5
 REAL_EVERY = 4  # of the samples
 REAL, DISGUISED, LABELLED = "real", "disguised", "labelled"
@@ -93,11 +94,19 @@ class SecondOpinion:
         self._whole = (self._stretch * [0, 0, index.width, index.height]).round().astype(int)
         self._watched: list[Place] = []
 
-    def look(self, number: int, output: Picture, known: list[Face]) -> list[Hit]:
-        """Frames come in order, from the first of a block."""
-        accounted = np.reshape([cover_extent(face) for face in known], (-1, 4)) * self._stretch
+    def look(
+        self, number: int, output: Picture, covered: Sequence[Face], expected: Sequence[Face] = ()
+    ) -> list[Hit]:
+        """Frames come in order, from the first of a block.
+
+        An `expected` face is shown or may be swapped. Nothing hides what is beside it, so it
+        explains itself alone.
+        """
+        covers = self._displayed([cover_extent(face) for face in covered])
+        boxes = self._displayed([face.box for face in expected])
+        extents = self._displayed([cover_extent(face) for face in expected])
         output, hits = displayed(output), list[Hit]()
-        places = self._places(number, thumbnail(output), accounted)
+        places = self._places(number, thumbnail(output), np.vstack([covers, boxes]))
         for place, turn, gain in places:
             views = [(output, [place])]
             if gain == 1 and number % self._pace.tick == 0:
@@ -105,12 +114,19 @@ class SecondOpinion:
             for face in self._faces(views, TURNS[turn], gain):
                 if face.score < self._threshold and face.size >= FAINT_SIZE:
                     continue
-                others = np.vstack([accounted, *(hit.box for hit in hits)])
-                inside = face.box.clip(0, np.tile(self._whole[2:], 2))
+                inside = self._in_view(face.box)
+                itself = extents[iou(self._in_view(boxes), inside) >= SAME_FACE]
+                others = np.vstack([covers, itself, *(hit.box for hit in hits)])
                 if not (intersection(others, inside) >= EXPLAINED * areas(inside)).any():
                     hits.append(Hit(number, face.box, face.score))
                     self._watched.append((padded(face.box, 0.7), turn, gain))
         return [replace(hit, box=hit.box / self._stretch) for hit in hits]
+
+    def _displayed(self, boxes: list[np.ndarray]) -> np.ndarray:
+        return np.reshape(boxes, (-1, 4)) * self._stretch
+
+    def _in_view(self, boxes: np.ndarray) -> np.ndarray:
+        return boxes.clip(0, np.tile(self._whole[2:], 2))
 
     def _faces(
         self, views: list[tuple[Picture, list[np.ndarray]]], turn: float, gain: int
