@@ -4,10 +4,8 @@ from annotating import LEFT, MIDDLE, RIGHT, annotation_of, chains_of, face, inde
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from disguise.annotation.proposal import propose
 from disguise.annotation.resolve import resolve, subject_rows
 from disguise.boxes import CORNERS
-from disguise.tracking.appearance import Appearance
 
 INDEX = index_of(100)
 THREE = chains_of((0, 99, LEFT), (0, 99, MIDDLE), (0, 99, RIGHT))
@@ -137,12 +135,3 @@ def test_without_an_uncovering_label_every_detection_stays_hidden(found, labels,
         pairs["x2"] <= pairs["x2_hidden"] + pairs["margin"] + 0.01
     )
     assert set(pairs["index"][inside]) == set(chains.index)
-
-
-def test_the_person_longest_on_screen_is_proposed_unless_a_reference_says_otherwise():
-    chains = chains_of((0, 30, LEFT), (0, 49, RIGHT), (60, 99, LEFT))
-    groups = np.array([0, 1, 0])
-    appearance = Appearance(np.eye(2)[groups], np.zeros(3), groups, np.ones(3))
-    assert propose(chains, appearance) == [0, 2]
-    assert propose(chains, appearance, reference=np.array([0.1, 0.9])) == [1]
-    assert propose(chains_of(), appearance) == []

@@ -5,13 +5,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from disguise.boxes import CORNERS, centres, sizes
 from disguise.errors import DisguiseError
 from disguise.tracking.appearance import Appearance
 from disguise.tracking.detectors import Network, main_faces
+from disguise.tracking.pieces import CLEAR_SCORE
 from disguise.video.stills import stills
 
 MAX_REFERENCES = 10
 TIE = 0.98  # people on screen for this share of the longest time count as equal
+THING_WEIGHT = 0.2  # not 0, or a passer-by would be preferred to someone who sits very still
+FIXED, FIXED_FRAMES = 0.05, 3600  # face sizes from its place, and for how long
+MOSTLY = 0.9  # of its frames, since a passing head can push a poster's box aside
 
 
 def propose(
@@ -25,9 +30,19 @@ def propose(
         likeness = pd.Series((appearance.embeddings @ reference)[chains["chain"]])
         chosen = likeness.groupby(groups).mean().idxmax()
     else:
-        people = chains["score"].groupby(groups).agg(["size", "mean"])
-        chosen = people[people["size"] >= TIE * people["size"].max()]["mean"].idxmax()
+        people = chains.groupby(groups)
+        time = people.size() * [THING_WEIGHT if _is_a_thing(rows) else 1 for _, rows in people]
+        chosen = people["score"].mean()[time >= TIE * time.max()].idxmax()
     return np.flatnonzero(appearance.groups == chosen).tolist()
+
+
+def _is_a_thing(rows: pd.DataFrame) -> bool:
+    """A poster never moves, and a pattern is seldom a clear face. Both outstay every person."""
+    boxes = rows[CORNERS].to_numpy()
+    away = np.linalg.norm(centres(boxes) - np.median(centres(boxes), axis=0), axis=1)
+    is_fixed = np.quantile(away, MOSTLY) < FIXED * np.median(sizes(boxes))
+    is_faint = rows["score"].quantile(MOSTLY) < CLEAR_SCORE
+    return bool(is_faint or (is_fixed and len(rows) >= FIXED_FRAMES))
 
 
 def reference_embedding(source: Path, network: Network) -> np.ndarray:
