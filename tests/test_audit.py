@@ -42,6 +42,16 @@ def findings(session, tmp_path, method, tamper=lambda number, original, drawn: d
     return audit(video, output, faces, Detection().second_opinion(), Chains().same_person)
 
 
+def planting(actor):
+    def leak(number, original, drawn):
+        image = drawn.bgr()
+        if actor.present(number):
+            actor.draw(image, number)
+        return drawn.from_bgr(image)
+
+    return leak
+
+
 @pytest.mark.parametrize("method", [Solid(), Blur(Fraction(1, 5))])
 def test_a_sound_render_has_no_findings(session, tmp_path, method):
     assert findings(session, tmp_path, method) == []
@@ -60,15 +70,8 @@ def test_each_one_frame_leak_in_a_known_box_is_found_even_of_half_a_face(session
 
 
 def test_a_face_that_detection_never_saw_is_found(session, tmp_path):
-    stranger = Actor(heads(clip(LEAVING), 6), [0, 29], [240 + 70j], [70])
-
-    def leak(number, original, drawn):
-        image = drawn.bgr()
-        if number == 13:
-            stranger.draw(image, number)
-        return drawn.from_bgr(image)
-
-    (found,) = findings(session, tmp_path, Solid(), leak)
+    stranger = Actor(heads(clip(LEAVING), 6), [13], [240 + 70j], [70])
+    (found,) = findings(session, tmp_path, Solid(), planting(stranger))
     ((frame, x1, y1, x2, y2),) = found.boxes
     assert (found.kind, frame) == ("unexpected face", 13)
     assert x1 < 215 < 265 < x2
@@ -79,14 +82,7 @@ def test_a_face_that_detection_never_saw_is_found(session, tmp_path):
 @pytest.mark.parametrize("roll", range(45, 360, 45))
 def test_a_stranger_who_lies_at_any_angle_is_found_where_they_are(session, tmp_path, roll, frames):
     stranger = Actor(heads(clip(LEAVING), 6), frames, [240 + 70j], [60], [roll])
-
-    def leak(number, original, drawn):
-        image = drawn.bgr()
-        if stranger.present(number):
-            stranger.draw(image, number)
-        return drawn.from_bgr(image)
-
-    found = findings(session, tmp_path, Solid(), leak)
+    found = findings(session, tmp_path, Solid(), planting(stranger))
     assert {finding.kind for finding in found} == {"unexpected face"}
     for _, x1, y1, x2, y2 in (box for finding in found for box in finding.boxes):
         assert abs(complex(x1 + x2, y1 + y2) / 2 - (240 + 70j)) < 20
@@ -99,17 +95,22 @@ def test_a_small_face_before_a_known_one_is_found(session, tmp_path, role, margi
     video, faces = session
     place = centres(faces[CORNERS].to_numpy()[13]) @ [1, 1j] + way
     child = Actor(heads(clip(LEAVING), 6), [8, 18], [place], [36])
-
-    def leak(number, original, drawn):
-        image = drawn.bgr()
-        if child.present(number):
-            child.draw(image, number)
-        return drawn.from_bgr(image)
-
     known = video, faces.assign(role=role, margin=margin)
-    found = findings(known, tmp_path, Blur(Fraction(1, 5)), leak)
+    found = findings(known, tmp_path, Blur(Fraction(1, 5)), planting(child))
     rows = np.reshape([b for f in found if f.kind == "unexpected face" for b in f.boxes], (-1, 5))
     assert {10, 15} <= set(rows[np.abs(centres(rows[:, 1:]) @ [1, 1j] - place) < 12, 0])
+
+
+def test_a_face_beside_a_large_drawn_cover_is_found(session, tmp_path):
+    video, _ = session
+    work = Annotation.blank(video.index).model_dump()
+    work["covers"] = [{"first": 0, "last": 29, "boxes": [(0, 0, 0, 230, 144)]}]
+    faces = resolve(
+        link(detect(video, Detection()), Chains(), 25), Annotation(**work), [0], video.index
+    )
+    stranger = Actor(heads(clip(LEAVING), 6), [13], [255 + 70j], [50])
+    (found,) = findings((video, faces), tmp_path, Solid(), planting(stranger))
+    assert (found.kind, found.boxes[0][0]) == ("unexpected face", 13)
 
 
 def test_a_shown_face_is_no_finding(session, tmp_path):

@@ -83,7 +83,7 @@ def test_the_audit_reports_the_face_in_stored_pixels_unless_it_is_known(squeezed
         return second.look(0, squeezed.picture, covered, expected)
 
     assert iou(hits()[0].box, squeezed.box) > 0.6
-    assert not hits(covered=[Face(squeezed.box, squeezed.roll)])
+    assert not hits(covered=[squeezed.box])
     assert not hits(expected=[Face(squeezed.box, squeezed.roll)])
 
 

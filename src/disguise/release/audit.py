@@ -13,6 +13,7 @@ from disguise.annotation.resolve import NOT_A_FACE
 from disguise.boxes import CORNERS, iou, padded
 from disguise.errors import DisguiseError
 from disguise.methods.base import Face
+from disguise.methods.solid import cover_extent
 from disguise.models.recognisers import unit
 from disguise.release.audit_checks import (
     BOX_PADDING,
@@ -61,15 +62,16 @@ def evidence(
     originals, outputs = (video.pictures(frames, writable=False) for video in (source, output))
     pairs = zip(originals, outputs, known_faces, labelled, strict=True)
     for (number, before), (_, after), known, due in progress(pairs, len(frames)):
-        covered, expected = list[Face](), list[Face]()
         for face, role, seen in known:
-            (expected if role in ("show", "subject") else covered).append(face)
             if role != "show" and (share := unchanged_share(before, after, face.box)):
                 rows.append(("unchanged face", Hit(number, face.box, share), None))
             if role == "subject" and seen:
                 looks = likeness.look(before, after, face).items()
                 rows += [(kind, Hit(number, face.box, 0), vector) for kind, vector in looks]
         rows += [(LABELLED, Hit(number, f.box, 0), likeness.embed(before, f)) for f, _, _ in due]
+        covered = [cover_extent(face) for face, role, _ in known if role == "cover"]
+        covered += [face.box for face, role, _ in known if role == "region"]
+        expected = [face for face, role, _ in known if role in ("show", "subject")]
         hits = second.look(number, after, covered, expected)
         rows += [("unexpected face", hit, None) for hit in hits]
     cells = [(kind, hit.frame, hit.box, hit.strength, vector) for kind, hit, vector in rows]

@@ -30,7 +30,7 @@ Place = tuple[np.ndarray, int, int]  # a box to search, which of TURNS, and the 
 CONTEXT = 32
 SHADOW_GAIN = 6  # MTCNN misses more in a brighter view
 FAINT, FAINT_SIZE = 0.85, 64  # this share of the threshold will do for a face under so many pixels
-EXPLAINED = 0.6  # of a detected face, that must lie in a region that we changed or showed
+EXPLAINED = 0.6  # of a detected face, that must lie in a cover
 SAME_FACE = 0.4  # intersection over union with an expected face: less may be a child on its lap
 LIKENESS_SECONDS = 0.5
 REAL_EVERY = 4  # of the samples
@@ -95,14 +95,18 @@ class SecondOpinion:
         self._watched: list[Place] = []
 
     def look(
-        self, number: int, output: Picture, covered: Sequence[Face], expected: Sequence[Face] = ()
+        self,
+        number: int,
+        output: Picture,
+        covered: Sequence[np.ndarray],
+        expected: Sequence[Face] = (),
     ) -> list[Hit]:
         """Frames come in order, from the first of a block.
 
-        An `expected` face is shown or may be swapped. Nothing hides what is beside it, so it
-        explains itself alone.
+        `covered` has the boxes that were filled. An `expected` face is shown or may be swapped.
+        Nothing hides what is beside it, so it explains itself alone.
         """
-        covers = self._displayed([cover_extent(face) for face in covered])
+        covers = self._displayed(covered)
         boxes = self._displayed([face.box for face in expected])
         extents = self._displayed([cover_extent(face) for face in expected])
         output, hits = displayed(output), list[Hit]()
@@ -122,7 +126,7 @@ class SecondOpinion:
                     self._watched.append((padded(face.box, 0.7), turn, gain))
         return [replace(hit, box=hit.box / self._stretch) for hit in hits]
 
-    def _displayed(self, boxes: list[np.ndarray]) -> np.ndarray:
+    def _displayed(self, boxes: Sequence[np.ndarray]) -> np.ndarray:
         return np.reshape(boxes, (-1, 4)) * self._stretch
 
     def _in_view(self, boxes: np.ndarray) -> np.ndarray:
