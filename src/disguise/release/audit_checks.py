@@ -31,7 +31,7 @@ CONTEXT = 32
 SHADOW_GAIN = 6  # MTCNN misses more in a brighter view
 FAINT, FAINT_SIZE = 0.85, 64  # this share of the threshold will do for a face under so many pixels
 EXPLAINED = 0.6  # of a detected face, that must lie in a cover
-SAME_FACE = 0.4  # intersection over union with an expected face: less may be a child on its lap
+SAME_FACE = 0.35  # intersection over union with an expected face: less may be a child on its lap
 LIKENESS_SECONDS = 0.5
 REAL_EVERY = 4  # of the samples
 REAL, DISGUISED, LABELLED = "real", "disguised", "labelled"
@@ -89,6 +89,7 @@ class SecondOpinion:
         self._threshold = least_score(detector)
         entry = DETECTORS[detector.detector]
         self._looker = Looker((entry.load_for_audit or entry.load)(FAINT * self._threshold))
+        self._whole_face = entry.whole_face
         self._pace, self._last = Pace.of(index), len(index) - 1
         self._stretch = np.tile(stretch_of(index), 2)
         self._whole = (self._stretch * [0, 0, index.width, index.height]).round().astype(int)
@@ -104,7 +105,7 @@ class SecondOpinion:
         """Frames come in order, from the first of a block.
 
         `covered` has the boxes that were filled. An `expected` face is shown or may be swapped.
-        Nothing hides what is beside it, so it explains itself alone.
+        Nothing hides what is beside it, so it explains only itself and its parts.
         """
         covers = self._displayed(covered)
         boxes = self._displayed([face.box for face in expected])
@@ -119,7 +120,8 @@ class SecondOpinion:
                 if face.score < self._threshold and face.size >= FAINT_SIZE:
                     continue
                 inside = self._in_view(face.box)
-                itself = extents[iou(self._in_view(boxes), inside) >= SAME_FACE]
+                is_same = iou(self._in_view(boxes), inside) >= SAME_FACE
+                itself = extents[is_same | (face.score < self._whole_face)]
                 others = np.vstack([covers, itself, *(hit.box for hit in hits)])
                 if not (intersection(others, inside) >= EXPLAINED * areas(inside)).any():
                     hits.append(Hit(number, face.box, face.score))

@@ -33,6 +33,7 @@ class Detector:
     stride: int = 1
     follows: bool = False  # by `tracking.search`, instead of looking at whole frames
     load_for_audit: Callable[[float], Network] | None = None
+    whole_face: float = 0.6  # a score that a part of a face, such as an ear, hardly reaches
 
 
 # Each network is imported when it is asked for, since torch takes seconds to load.
@@ -62,7 +63,7 @@ def _s3fd(threshold: float, full_resolution: bool = False) -> Network:
 
 DETECTORS: dict[str, Detector] = {
     "centerface": Detector(_centerface, 0.35, follows=True),
-    "mtcnn": Detector(_mtcnn, 0.7, load_for_audit=_careful_mtcnn),
+    "mtcnn": Detector(_mtcnn, 0.7, load_for_audit=_careful_mtcnn, whole_face=0.99),
     "s3fd": Detector(_s3fd, 0.5),
     "s3fd_modified": Detector(lambda threshold: _s3fd(threshold, True), 0.5, stride=10),
 }
