@@ -5,20 +5,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenes import Actor, heads
-from support import CARPHONE, LEAVING, clip, frames_of, write_clip
+from support import CARPHONE, LEAVING, SHARED, clip, frames_of, needs_shared, write_clip
 
 from disguise.annotation.format import Annotation
 from disguise.annotation.resolve import resolve
 from disguise.boxes import CORNERS, centres
 from disguise.errors import DisguiseError
+from disguise.methods.base import Face
 from disguise.methods.blur import Blur
 from disguise.methods.render import Renderer
 from disguise.methods.solid import Solid
+from disguise.models.centerface import CenterFace
 from disguise.release.audit import audit, merge
-from disguise.release.audit_checks import Hit
+from disguise.release.audit_checks import ROLLED, Hit, Pace, SecondOpinion
 from disguise.settings import Chains, Detection
 from disguise.tracking.chains import link
-from disguise.tracking.detectors import detect
+from disguise.tracking.detectors import detect, main_faces
 from disguise.video.decode import Video
 from disguise.video.write import write_video
 
@@ -116,6 +118,18 @@ def test_a_face_beside_a_large_drawn_cover_is_found(session, tmp_path):
 def test_a_shown_face_is_no_finding(session, tmp_path):
     video, faces = session
     assert findings((video, faces.assign(role="show")), tmp_path, Solid()) == []
+
+
+@needs_shared
+def test_a_part_of_a_shown_face_is_no_finding_at_any_turn(tmp_path):
+    video = Video.open(write_clip(tmp_path / "a.mp4", heads(SHARED / "head-poses/01", 9)))
+    sweeps = Pace.of(video.index).sweep * np.array([0, *range(1, 2 * len(ROLLED), 2)])
+    second = SecondOpinion(Detection().second_opinion(), video.index)
+    seen = list(main_faces((picture for _, picture in video.pictures()), CenterFace()))
+    assert len(seen) == len(video.index)
+    for picture, row in seen:
+        for number in sweeps.tolist():
+            assert not second.look(number, picture, [], [Face(row[:4], row[5])])
 
 
 def test_a_face_that_is_changed_but_still_itself_is_found(session, tmp_path):
