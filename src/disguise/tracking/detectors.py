@@ -33,7 +33,7 @@ class Detector:
     stride: int = 1
     follows: bool = False  # by `tracking.search`, instead of looking at whole frames
     load_for_audit: Callable[[float], Network] | None = None
-    whole_face: float = 0.6  # a score that a part of a face, such as an ear, hardly reaches
+    whole_face: float = 0.7  # a score that a part of a face, such as an ear, hardly reaches
 
 
 # Each network is imported when it is asked for, since torch takes seconds to load.
