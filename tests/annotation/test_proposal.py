@@ -31,11 +31,10 @@ def test_the_person_longest_on_screen_is_proposed_unless_a_reference_says_otherw
     ("stayer", "rival_frames", "chosen"),
     [
         pytest.param((0, 3999, LEFT), 1600, 1, id="a poster"),
-        pytest.param((*swaying(LEFT, 0, 3999), 0.4), 1600, 1, id="a pattern"),
+        pytest.param((*swaying(LEFT, 0, 3999), 0.4), 1600, 0, id="a faint person"),
         pytest.param(swaying(LEFT, 0, 3999), 1600, 0, id="a person"),
         pytest.param((0, 2999, LEFT), 1600, 0, id="still, in a short clip"),
         pytest.param((0, 3999, LEFT), 50, 0, id="still, with a passer-by"),
-        pytest.param((*swaying(LEFT, 0, 3999), 0.4), 50, 0, id="faint, with a passer-by"),
     ],
 )
 def test_a_thing_gives_way_to_a_person(stayer, rival_frames, chosen):

@@ -9,7 +9,6 @@ from disguise.boxes import CORNERS, centres, sizes
 from disguise.errors import DisguiseError
 from disguise.tracking.appearance import Appearance
 from disguise.tracking.detectors import Network, main_faces
-from disguise.tracking.pieces import CLEAR_SCORE
 from disguise.video.stills import stills
 
 MAX_REFERENCES = 10
@@ -37,12 +36,12 @@ def propose(
 
 
 def _is_a_thing(rows: pd.DataFrame) -> bool:
-    """A poster never moves, and a pattern is seldom a clear face. Both outstay every person."""
+    """A poster outstays every person and never moves. Faintness is no sign: children are faint."""
+    if len(rows) < FIXED_FRAMES:
+        return False
     boxes = rows[CORNERS].to_numpy()
     away = np.linalg.norm(centres(boxes) - np.median(centres(boxes), axis=0), axis=1)
-    is_fixed = np.quantile(away, MOSTLY) < FIXED * np.median(sizes(boxes))
-    is_faint = rows["score"].quantile(MOSTLY) < CLEAR_SCORE
-    return bool(is_faint or (is_fixed and len(rows) >= FIXED_FRAMES))
+    return bool(np.quantile(away, MOSTLY) < FIXED * np.median(sizes(boxes)))
 
 
 def reference_embedding(source: Path, network: Network) -> np.ndarray:
