@@ -87,10 +87,11 @@ def try_session(
     count = round(len(source.index) / source.index.frames_in(SLOT_SECONDS))
     if against == "show":
         faces, output = faces[faces["source"] != "padded"].assign(role="show"), source
-    bared = faces[faces["source"] == "detected"].sample(0 if against else count, random_state=rng)
     if against:
+        bared = faces[:0]
         added = list(held_close(source, faces[faces["role"] == against], people, rng))
     else:
+        bared = faces[faces["source"] == "detected"].sample(count, random_state=rng)
         added = list(strangers(source, faces, people, rng))
 
     def tampered() -> Iterator[tuple[int, Picture]]:

@@ -63,8 +63,12 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=3000)
     parser.add_argument("--scenes", type=int, default=70)
     kinds = parser.add_mutually_exclusive_group()
-    kinds.add_argument("--pauses", action="store_true", help="faces are replaced where they are")
-    kinds.add_argument("--laps", action="store_true", help="a small subject is held by the adult")
+    for flag, maker, meaning in (
+        ("--pauses", make_pause_scene, "faces are replaced where they are"),
+        ("--laps", make_lap_scene, "a small subject is held by the adult"),
+    ):
+        kinds.add_argument(flag, dest="maker", action="store_const", const=maker, help=meaning)
+    parser.set_defaults(maker=make_meeting_scene)
     parser.add_argument("--doll", action="store_true", help='for the adult, labelled "not a face"')
     parser.add_argument("--mirror", action="store_true", help="wrongly show the subject in one")
     parser.add_argument("--moving", action="store_true", help="the camera moves")
@@ -78,9 +82,7 @@ def main() -> None:
         [turning_heads(person) for person in sorted(given.data.glob("head-poses/*/"))],
     ]
     seeds, study = range(given.first_seed, given.first_seed + given.scenes), given.work
-    make_scene = make_pause_scene if given.pauses else make_meeting_scene
-    make_scene = make_lap_scene if given.laps else make_scene
-    make_scene = with_a_moving_camera(make_scene) if given.moving else make_scene
+    make_scene = with_a_moving_camera(given.maker) if given.moving else given.maker
     scenes = {seed: make_scene(seed, casts) for seed in seeds}
     if given.veil:
         for seed, (_, scene) in scenes.items():

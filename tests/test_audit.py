@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -104,12 +105,9 @@ def test_a_small_face_before_a_known_one_is_found(session, tmp_path, role, margi
 
 
 def test_a_face_beside_a_large_drawn_cover_is_found(session, tmp_path):
-    video, _ = session
-    work = Annotation.blank(video.index).model_dump()
-    work["covers"] = [{"first": 0, "last": 29, "boxes": [(0, 0, 0, 230, 144)]}]
-    faces = resolve(
-        link(detect(video, Detection()), Chains(), 25), Annotation(**work), [0], video.index
-    )
+    video, faces = session
+    drawn = faces.assign(x1=0, y1=0, x2=230, y2=144, margin=0, role="region", source="drawn")
+    faces = pd.concat([faces, drawn]).sort_values("frame", kind="stable", ignore_index=True)
     stranger = Actor(heads(clip(LEAVING), 6), [13], [255 + 70j], [50])
     (found,) = findings((video, faces), tmp_path, Solid(), planting(stranger))
     assert (found.kind, found.boxes[0][0]) == ("unexpected face", 13)

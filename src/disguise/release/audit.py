@@ -13,7 +13,7 @@ from disguise.annotation.resolve import NOT_A_FACE
 from disguise.boxes import CORNERS, iou, padded
 from disguise.errors import DisguiseError
 from disguise.methods.base import Face
-from disguise.methods.solid import cover_extent
+from disguise.methods.solid import FILLED_ROLES, filled_boxes
 from disguise.models.recognisers import unit
 from disguise.release.audit_checks import (
     BOX_PADDING,
@@ -59,6 +59,8 @@ def evidence(
     # What is labelled "not a face" explains nothing that the second detector sees.
     known_faces = _by_frame(faces[faces["role"] != NOT_A_FACE], frames)
     labelled = _by_frame(looks_due(faces, Pace.of(source.index).likeness), frames)
+    covers = faces[faces["role"].isin(FILLED_ROLES) & faces["frame"].isin(frames)]
+    filled = filled_boxes(covers)
     originals, outputs = (video.pictures(frames, writable=False) for video in (source, output))
     pairs = zip(originals, outputs, known_faces, labelled, strict=True)
     for (number, before), (_, after), known, due in progress(pairs, len(frames)):
@@ -69,10 +71,9 @@ def evidence(
                 looks = likeness.look(before, after, face).items()
                 rows += [(kind, Hit(number, face.box, 0), vector) for kind, vector in looks]
         rows += [(LABELLED, Hit(number, f.box, 0), likeness.embed(before, f)) for f, _, _ in due]
-        covered = [cover_extent(face) for face, role, _ in known if role == "cover"]
-        covered += [face.box for face, role, _ in known if role == "region"]
+        covered = filled[slice(*covers["frame"].searchsorted([number, number + 1]))]
         expected = [face for face, role, _ in known if role in ("show", "subject")]
-        hits = second.look(number, after, covered, expected)
+        hits = second.look(number, after, list(covered), expected)
         rows += [("unexpected face", hit, None) for hit in hits]
     cells = [(kind, hit.frame, hit.box, hit.strength, vector) for kind, hit, vector in rows]
     return pd.DataFrame(cells, columns=["kind", "frame", "box", "strength", "embedding"])

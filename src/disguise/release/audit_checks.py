@@ -108,7 +108,7 @@ class SecondOpinion:
         Nothing hides what is beside it, so it explains only itself and its parts.
         """
         covers = self._displayed(covered)
-        boxes = self._displayed([face.box for face in expected])
+        boxes = self._in_view(self._displayed([face.box for face in expected]))
         extents = self._displayed([cover_extent(face) for face in expected])
         output, hits = displayed(output), list[Hit]()
         places = self._places(number, thumbnail(output), np.vstack([covers, boxes]))
@@ -120,7 +120,7 @@ class SecondOpinion:
                 if face.score < self._threshold and face.size >= FAINT_SIZE:
                     continue
                 inside = self._in_view(face.box)
-                is_same = iou(self._in_view(boxes), inside) >= SAME_FACE
+                is_same = iou(boxes, inside) >= SAME_FACE
                 itself = extents[is_same | (face.score < self._whole_face)]
                 others = np.vstack([covers, itself, *(hit.box for hit in hits)])
                 if not (intersection(others, inside) >= EXPLAINED * areas(inside)).any():

@@ -3,15 +3,13 @@
 from threading import Lock
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from disguise.annotation.app.session import Detected
 from disguise.annotation.format import Annotation
 from disguise.annotation.resolve import resolve
-from disguise.boxes import CORNERS
-from disguise.methods.base import Face
-from disguise.methods.solid import cover_extent
+from disguise.boxes import CORNERS, grown
+from disguise.methods.solid import filled_boxes
 
 PLACING = ("presence", "faces", "added_boxes", "covers")
 
@@ -27,16 +25,12 @@ class Result:
         """Each box of these frames, with the area that it hides."""
         faces = self._resolved(annotation)
         faces = faces[slice(*faces["frame"].searchsorted([first, last + 1]))]
-        rows = []
-        for box, row in zip(faces[CORNERS].to_numpy(float), faces.itertuples(), strict=True):
-            face = Face(box, row.roll, row.margin)
-            # What a method does to the subject may reach less far than a flat cover.
-            is_exact = row.role in ("region", "subject")
-            extent = face.reach if is_exact else cover_extent(face)
-            box, extent = np.round([box, extent], 1).tolist()
-            facts = {"frame": row.frame, "role": row.role, "source": row.source}
-            rows.append(facts | {"box": box, "extent": extent})
-        return rows
+        boxes, extents = faces[CORNERS].to_numpy(float), filled_boxes(faces)
+        # What a method does to the subject may reach less far than a flat cover.
+        is_subject = (faces["role"] == "subject").to_numpy()
+        extents[is_subject] = grown(boxes, faces[["margin"]].to_numpy(float))[is_subject]
+        shapes = {"box": boxes.round(1).tolist(), "extent": extents.round(1).tolist()}
+        return faces[["frame", "role", "source"]].assign(**shapes).to_dict("records")
 
     def _resolved(self, annotation: Annotation) -> pd.DataFrame:
         session, placing = self._session, [getattr(annotation, name) for name in PLACING]
