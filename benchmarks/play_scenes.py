@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 from leaks import PATCH
-from scenes import FEATURES, FRAMES, HAND, SPRITE, Scene, fidgeting, in_picture
+from scenes import FRAMES, HAND, SPRITE, Scene, fidgeting
 
-EYES, MOUTH, ALL = [0, 1], [2], [0, 1, 2]
+EYES, MOUTH, ALL = (0, 1), (2,), (0, 1, 2)
 Painter = Callable[[np.ndarray, list[int]], object]  # draws on a sprite, in a colour
 
 
@@ -41,23 +41,13 @@ def _hands_over_eyes(sprite: np.ndarray, _: list[int]) -> None:
 
 
 # What is worn, and which of FEATURES stay in view.
-WORN: dict[str, tuple[Painter, list[int]]] = {
+WORN: dict[str, tuple[Painter, tuple[int, ...]]] = {
     "a mask": (_mask, EYES),
     "sunglasses": (_sunglasses, MOUTH),
     "a hood": (_hood, ALL),
     "a cup": (_cup, EYES),
     "hands over the eyes": (_hands_over_eyes, MOUTH),
 }
-
-
-@dataclass
-class Wearing(Scene):
-    in_view: list[int] = field(default_factory=list)
-
-    def faces(self, number: int) -> Iterator[tuple[np.ndarray, float]]:
-        centre, size = self.actors[0].pose(number)
-        points = (centre + FEATURES[self.in_view] * size).view(float).reshape(-1, 2)
-        yield in_picture(points), abs(size)
 
 
 @dataclass
@@ -116,7 +106,7 @@ def make_play_scene(seed: int, people: list[list[np.ndarray]]) -> tuple[str, Sce
         bubbles = rng.uniform(low, high, (FRAMES, 5))
         bubbles[:, :2] += middle.real, middle.imag
         return kind, Bubbles([child], bubbles=bubbles)
-    paint, in_view = WORN[kind]
+    paint, child.in_view = WORN[kind]
     for sprite in sprites:
         paint(sprite, colour)
-    return kind, Wearing([child], in_view=in_view)
+    return kind, Scene([child])

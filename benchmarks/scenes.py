@@ -52,6 +52,7 @@ class Actor:
     crossed_by: tuple[int, int, int] | None = None  # the colour of a hand, or of hair
     light: float = 1
     opacity: float = 1
+    in_view: tuple[int, ...] = (0, 1, 2)  # those of FEATURES that nothing worn hides
 
     def pose(self, time: float) -> tuple[complex, complex]:
         """The face's centre, and its height and roll as one complex factor."""
@@ -149,7 +150,7 @@ class Scene:
         for actor in self.actors:
             if actor.present(number):
                 centre, size = actor.pose(number)
-                points = (centre + FEATURES * size).view(float).reshape(-1, 2)
+                points = (centre + FEATURES[[*actor.in_view]] * size).view(float).reshape(-1, 2)
                 yield in_picture(points), abs(size)
 
 
