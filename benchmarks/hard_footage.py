@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from camera_scenes import make_camera_scene, with_a_moving_camera
 from edit_scenes import make_edit_scene
+from faint_scenes import with_a_faint_subject
 from hiding_scenes import make_hiding_scene
 from leaks import judge, passing
 from mixed_scenes import make_mixed_scene, posed_heads
@@ -41,6 +42,7 @@ MAKERS = {
     "--veils": make_veil_scene,
     "--cameras": make_camera_scene,
     "--hiding-moving": with_a_moving_camera(make_hiding_scene),
+    "--hiding-faint": with_a_faint_subject(make_hiding_scene),
 }
 PANS = (0, 30, 60, 90)
 FRAMES_A_PAN = 8

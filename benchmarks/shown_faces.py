@@ -1,7 +1,7 @@
 """Count the frames that show the subject's face when an adult's face is labelled to be shown.
 
 python benchmarks/shown_faces.py DATA_FOLDER WORK_FOLDER [--pauses | --laps] [--doll]
-    [--mirror] [--moving] [--veil]
+    [--faint] [--mirror] [--moving] [--veil]
 
 Seeds 3000 to 3069 are for reporting, 3070 to 3139 with a doll, 7000 to 7059 for pauses and 8000 to
 8049 for laps. Tune on others.
@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from camera_scenes import with_a_moving_camera
+from faint_scenes import with_a_faint_subject
 from hard_footage import turning_heads
 from lap_scenes import make_lap_scene
 from leaks import judge
@@ -70,6 +71,7 @@ def main() -> None:
         kinds.add_argument(flag, dest="maker", action="store_const", const=maker, help=meaning)
     parser.set_defaults(maker=make_meeting_scene)
     parser.add_argument("--doll", action="store_true", help='for the adult, labelled "not a face"')
+    parser.add_argument("--faint", action="store_true", help="the subject is hard to detect")
     parser.add_argument("--mirror", action="store_true", help="wrongly show the subject in one")
     parser.add_argument("--moving", action="store_true", help="the camera moves")
     parser.add_argument(
@@ -83,6 +85,8 @@ def main() -> None:
     ]
     seeds, study = range(given.first_seed, given.first_seed + given.scenes), given.work
     make_scene = with_a_moving_camera(given.maker) if given.moving else given.maker
+    if given.faint:
+        make_scene = with_a_faint_subject(make_scene)
     scenes = {seed: make_scene(seed, casts) for seed in seeds}
     if given.veil:
         for seed, (_, scene) in scenes.items():

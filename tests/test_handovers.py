@@ -126,12 +126,13 @@ def test_a_pause_on_the_first_frame_of_a_part_is_seen(tmp_path, detector):
         "a blink",
     ],
 )
+@pytest.mark.parametrize("score", [0.8, 0.4], ids=["clear", "faint"])
 def test_a_jolt_is_cut_unless_the_person_is_surely_the_same(
-    empty_room, monkeypatch, usual, peaks, likeness, is_cut
+    empty_room, monkeypatch, usual, peaks, likeness, is_cut, score
 ):
     looks = np.array([[1, 0], [likeness, np.sqrt(1 - likeness**2)]])
     recognised_as(monkeypatch, lambda _, f: looks[1 * (f["frame"] >= 20)])
-    whole = linked([[n, *box_at(LEFT), 0.8, 0] for n in range(FRAMES)])
+    whole = linked([[n, *box_at(LEFT), score, 0] for n in range(FRAMES)])
     whole["change"] = whole["frame"].map(peaks).fillna(usual)
     cut = cut_at_handovers(empty_room, whole)
     assert (20 in spans(cut)[:, 0]) == is_cut

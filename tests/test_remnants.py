@@ -24,6 +24,7 @@ from disguise.tracking.detectors import detection_table
 from disguise.tracking.handovers import cut_between
 from disguise.tracking.patches import Patches
 from disguise.tracking.remnants import trace_remnants
+from disguise.tracking.scout import SCORE as SCOUTED
 from disguise.video.decode import Video
 
 RATE, FRAMES, SEEN = 10, 200, 20
@@ -62,11 +63,12 @@ def hidden(tmp_path_factory):
     return filmed(tmp_path_factory.mktemp("hidden") / "a.mp4")
 
 
+@pytest.mark.parametrize("score", [0.8, SCOUTED], ids=["clear", "faint"])
 @pytest.mark.parametrize("way", [1, -1], ids=["goes behind", "comes out"])
-def test_half_a_face_is_traced_for_as_long_as_it_shows(tmp_path, way):
+def test_half_a_face_is_traced_for_as_long_as_it_shows(tmp_path, way, score):
     video, places = filmed(tmp_path / "a.mp4", way=way)
     frames = range(FRAMES)[::way]
-    chains = chains_at(*seen_in(frames[:SEEN], places))
+    chains = chains_at(*seen_in(frames[:SEEN], places, score))
     traced = trace_remnants(video, chains)
     assert traced["frame"].tolist() == list(frames[SEEN:])
     faces = resolve(chains, Annotation.blank(video.index), [], video.index, remnants=traced)
@@ -106,8 +108,8 @@ def test_a_trace_has_a_limit(hidden, monkeypatch):
     assert len(trace_remnants(video, chains_at(*seen_in(range(SEEN), places)))) == 5 * RATE + 3
 
 
-@pytest.mark.parametrize(("frames", "score"), [(0, 0.8), (2, 0.8), (SEEN, 0.4)])
-def test_what_was_never_clearly_a_face_is_not_traced(hidden, frames, score):
+@pytest.mark.parametrize(("frames", "score"), [(0, 0.8), (2, 0.8), (6, SCOUTED), (SEEN, 0.3)])
+def test_what_was_never_surely_a_face_is_not_traced(hidden, frames, score):
     video, places = hidden
     chains = chains_at(*seen_in(range(SEEN - frames, SEEN), places, score))
     traced = trace_remnants(video, chains)
@@ -192,3 +194,21 @@ def test_a_short_piece_that_may_be_someone_else_stops_no_trace(hidden):
     chains = cut_between(chains_at(*seen_in(range(SEEN), places), *glimpse, *other), 1, 31, 32)
     assert chains.groupby("chain")["link"].first().tolist() == [0, 1, 1]
     assert trace_remnants(video, chains).query("chain == 0")["frame"].max() == FRAMES - 1
+
+
+@pytest.mark.parametrize(("score", "last"), [(0.8, FRAMES - 1), (SCOUTED, 49)])
+def test_a_faint_chain_ends_the_trace_of_a_faint_face_alone(hidden, score, last):
+    video, places = hidden
+    faint = seen_in(range(50, 70), places, SCOUTED)
+    traced = trace_remnants(video, chains_at(*seen_in(range(SEEN), places, score), *faint))
+    assert traced.query("chain == 0")["frame"].max() == pytest.approx(last, abs=3)
+
+
+def test_a_face_that_is_all_strands_is_known_by_them():
+    strands = np.random.default_rng(0).normal(110, 90, (1, 128, 1)).repeat(128, 0).repeat(3, 2)
+    image = cv2.GaussianBlur(strands, None, 1).clip(0, 255).astype(np.uint8)
+    patches = Patches(image[32:96, 32:96], np.array([28, 36]))
+    likeness, (across, _) = patches.find(image[32:96, 27:91], 12)
+    assert likeness > remnants.LEAST_LIKENESS
+    assert across == pytest.approx(5, abs=1)
+    assert patches.find(np.full((64, 64, 3), 110, np.uint8), 12)[0] < remnants.LEAST_LIKENESS

@@ -64,7 +64,7 @@ rule link_chains:
     resources:
         **needs(1500, minutes_an_hour=25),
     params:
-        version=12,
+        version=13,
         settings=SETTINGS.chains.model_dump_json(),
         detector=SETTINGS.detection.detector,
     shell:

@@ -31,10 +31,10 @@ def _colours(crop: np.ndarray) -> np.ndarray:
     return np.stack([green / MAX_LEVEL, (red - green) / MAX_HUE, (blue - green) / MAX_HUE])
 
 
-def _is_distinct(patch: np.ndarray) -> bool:
+def _is_bent(patch: np.ndarray) -> bool:
     slopes = np.reshape(np.gradient(patch), (2, -1))
     weaker, stronger = np.linalg.eigvalsh(slopes @ slopes.T)
-    return patch.std() >= MIN_DETAIL and weaker >= MIN_BEND * stronger
+    return weaker >= MIN_BEND * stronger
 
 
 class Patches:
@@ -46,12 +46,15 @@ class Patches:
         steps = range(-(FACE // STRIDE) * STRIDE, FACE, STRIDE)
         offsets = [o for o in product(steps, steps) if math.hypot(*(o / size)) <= INSIDE / 2]
         self._needed = max(3, round(SHARE * len(offsets)))
-        self._patches = []
+        detailed = []
         for x, y in offsets:
             patch = detail[middle + y :, middle + x :][:PATCH, :PATCH]
-            if _is_distinct(patch):
+            if patch.std() >= MIN_DETAIL:
                 colour = colours[:, middle + y, middle + x, None, None]
-                self._patches.append((x, y, patch.copy(), colour.copy()))
+                detailed.append((x, y, patch.copy(), colour.copy()))
+        bent = [each for each in detailed if _is_bent(each[2])]
+        # Behind strands of hair a face is all straight lines, which are better than nothing.
+        self._patches = bent if len(bent) >= self._needed else detailed
 
     def find(self, crop: np.ndarray, reach: int) -> tuple[float, np.ndarray]:
         """How well the best patches agree on one shift from the crop's middle, and that shift."""

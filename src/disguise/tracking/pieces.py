@@ -9,6 +9,8 @@ from disguise.video.index import VideoIndex
 LEAP, GROWTH = 0.15, 0.15  # face sizes off a chain's course, and the log of a change of size
 BREAK_SECONDS = 0.2  # only the roughest leap within this counts
 CLEAR_SCORE, CLEAR_SECONDS = 0.5, 0.3  # less may be a false face, or one face found twice
+# A score, and for how long. A face under a fringe never scores well, but it outlasts a false one.
+PROOFS = ((CLEAR_SCORE, CLEAR_SECONDS), (0.35, 0.7))
 STILL = 0.15  # face sizes that a face may move on each side of a cut in the recording
 JOLT, JOLT_RATIO = 0.25, 2  # a face's least `change`, and how many times that of nearby frames
 JOLT_FRAMES = 4  # the fewest to each side, so that a cut that blends two frames stands out
@@ -22,17 +24,25 @@ def in_pieces(chains: pd.DataFrame, index: VideoIndex, stride: int) -> pd.DataFr
     """
     seen = chains[(chains["source"] == "detected") & (chains["score"] > 0)]
     seen = seen.sort_values(["chain", "frame"], ignore_index=True)
-    strong = (seen["score"] >= CLEAR_SCORE).groupby(seen["chain"]).transform("sum") * stride
     own = [_starts(rows, index, stride) for _, rows in seen.groupby("chain")]
     jolts = _jolts(seen, index, stride)
     seen = seen.assign(
-        clear=strong >= index.frames_in(CLEAR_SECONDS),
+        clear=np.any([has_proof(seen, "chain", each, index, stride) for each in PROOFS], axis=0),
         starts=np.concatenate([np.zeros(0, bool), *own]),
         jolt=jolts,
     )
     clear = seen[seen["clear"]]
     shared = seen.index.isin([*_after_a_touch(clear), *_after_a_cut(clear, index, stride)])
     return seen.assign(piece=(seen.pop("starts") | shared | jolts).cumsum() - 1)
+
+
+def has_proof(
+    rows: pd.DataFrame, unit: str, proof: tuple[float, float], index: VideoIndex, stride: int = 1
+) -> pd.Series:
+    """For each row, whether its "chain" or its "link" meets one of PROOFS."""
+    score, seconds = proof
+    frames = (rows["score"] >= score).groupby(rows[unit]).transform("sum") * stride
+    return frames >= index.frames_in(seconds)
 
 
 def _starts(chain: pd.DataFrame, index: VideoIndex, stride: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Trace what still shows of a face that the detector has lost: an eye beside a head or a toy.
 
-Each end of a clear chain is traced away from the chain, so also backwards in time. Video decodes
+Each end of a chain that is surely a face is traced away from it, so also backwards. Video decodes
 only forwards, so it is read in a few passes, and each gives every live trace one more stretch.
 """
 
@@ -19,9 +19,9 @@ from disguise.runtime import progress
 from disguise.tracking.appearance import strangers_to
 from disguise.tracking.camera import Camera
 from disguise.tracking.chains import spans
-from disguise.tracking.padding import BRIDGE_SECONDS, SURE_SECONDS
+from disguise.tracking.padding import BRIDGE_SECONDS
 from disguise.tracking.patches import FACE, Patches
-from disguise.tracking.pieces import CLEAR_SCORE
+from disguise.tracking.pieces import PROOFS, has_proof
 from disguise.video.decode import Video
 from disguise.video.index import VideoIndex
 from disguise.video.picture import Picture
@@ -52,8 +52,9 @@ class End:
 class Trace:
     """Its own boxes and centres are as the end's frame would show them."""
 
-    def __init__(self, end: End, index: VideoIndex) -> None:
-        self.end, self._index, self._reached = end, index, end.frame
+    def __init__(self, end: End, index: VideoIndex, clear: pd.DataFrame) -> None:
+        """It ends if it meets its face in `clear`, which is indexed by frame."""
+        self.end, self._index, self._clear, self._reached = end, index, clear, end.frame
         self._scale = np.median([sizes(box).max() for box in end.views.values()]) / FACE
         self._patches: dict[int, Patches] = {}
         self._found = {end.frame: end.path[0]}
@@ -82,12 +83,12 @@ class Trace:
             centre = self._centre * zoom + shift[:2]
             self._crops[number] = _crop(picture, centre, self._scale * zoom[0], SIDE)
 
-    def follow(self, clear: pd.DataFrame) -> None:
-        """Through the kept crops. It ends if it meets its face in `clear`, indexed by frame."""
+    def follow(self) -> None:
+        """Through the kept crops."""
         for number in sorted(self._crops, reverse=self.end.direction < 0):
             if not self._is_recent(number):
                 break
-            rows, (zoom, shift) = clear.loc[number:number].to_numpy(), self._view(number)
+            rows, (zoom, shift) = self._clear.loc[number:number].to_numpy(), self._view(number)
             faces = (rows[:, :4] - shift) / zoom
             is_stranger = self.end.strangers[rows[:, 4].astype(int)]
             if (box := self._find(self._without(self._crops[number], faces[is_stranger]))) is None:
@@ -165,14 +166,16 @@ def trace_remnants(
     index, extents = video.index, spans(chains)
     people = np.zeros(len(extents), int) if groups is None else groups
     strangers = cache(partial(strangers_to, groups=people, extents=extents))
-    strong, least = chains["score"] >= CLEAR_SCORE, index.frames_in(SURE_SECONDS)
-    # A short piece of a clear link starts a trace, but may be someone else, so it stops no other.
-    starting = chains.assign(clear=strong.groupby(chains["chain"]).transform("sum") >= least)
-    starting = starting[strong.groupby(chains["link"]).transform("sum") >= least]
-    clear = starting[starting["clear"]]
-    ends = _loose_ends(starting, camera or Camera.at_rest(index), lambda n: strangers(people[n]))
-    traces = [Trace(end, index) for end in ends]
-    boxes = clear.set_index("frame")[[*CORNERS, "chain"]].sort_index()
+    camera, traces, begun = camera or Camera.at_rest(index), list[Trace](), set[int]()
+    # A faint chain may be the toy in front, so it ends only the traces of other faint ones.
+    for proof in PROOFS:
+        # A short piece of a sure link starts a trace, but may be someone else, so it ends none.
+        starting = chains.assign(clear=has_proof(chains, "chain", proof, index))
+        starting = starting[has_proof(chains, "link", proof, index)]
+        clear = starting[starting["clear"]].set_index("frame")[[*CORNERS, "chain"]].sort_index()
+        ends = _loose_ends(starting, begun, camera, lambda chain: strangers(people[chain]))
+        traces += [Trace(end, index, clear) for end in ends]
+        begun |= set(starting["chain"])
     for seconds in PASS_SECONDS:
         stretches = {trace: trace.next_stretch(seconds) for trace in traces if trace.is_live}
         if not stretches:
@@ -186,14 +189,14 @@ def trace_remnants(
             for trace in waiting[number]:
                 trace.keep(number, picture)
                 if number == stretches[trace][-1]:
-                    trace.follow(boxes)
+                    trace.follow()
     rows = np.vstack([np.zeros((0, len(COLUMNS))), *(trace.rows() for trace in traces)])
     kinds = dict.fromkeys(COLUMNS, np.int32) | dict.fromkeys(CORNERS, np.float32)
     return pd.DataFrame(rows, columns=COLUMNS).astype(kinds)
 
 
 def _loose_ends(
-    chains: pd.DataFrame, camera: Camera, strangers_of: Callable[[int], np.ndarray]
+    chains: pd.DataFrame, begun: set[int], camera: Camera, strangers_of: Callable[[int], np.ndarray]
 ) -> Iterator[End]:
     """Ends within the picture, but not those that padding bridges to the same face and place."""
     seen, index = chains[chains["source"] == "detected"], camera.index
@@ -202,7 +205,7 @@ def _loose_ends(
     for direction, edge in ((1, len(index) - 1), (-1, 0)):
         starts = by_chain.first() if direction > 0 else by_chain.last()
         places = centres(starts[CORNERS].to_numpy())
-        for _, rows in by_chain:
+        for _, rows in seen[~seen["chain"].isin(begun)].groupby("chain"):
             strangers = strangers_of(chain := int(rows["chain"].iloc[0]))
             last = int(rows["frame"].to_numpy()[::-direction][0])
             # A needless cut just before the end must not leave the trace with a single view.

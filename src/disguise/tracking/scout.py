@@ -27,7 +27,7 @@ CONTEXT = 2  # a closer look's side, in faces
 LOOKS, REACH = 2, 0.5  # the first look centres the second, within so many face sizes
 MESH_WEIGHT = 1 / 16  # evidence is the near network's logit, and this share of the mesh network's
 NEW, NEW_SMALL, KNOWN = 1, 0.6, 0  # the evidence needed: a small face cannot show as much
-SCORE = 0.4  # below a clear face's: it is less sure, and starts no trace of a hidden face
+SCORE = 0.4  # below a clear face's: it is less sure, and must last longer to be trusted
 # BlazeFace takes a few bubbles for a face, so this much of a box must be the hue of skin or hair.
 SKIN_SHARE, RED_OVER_GREEN, GREEN_OVER_BLUE = 0.25, (1.1, 2), (0.95, 2)
 
