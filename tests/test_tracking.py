@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from footage import room
@@ -8,7 +9,10 @@ from hypothesis import strategies as st
 from scenes import FRAMES, Actor, Scene, heads
 from support import CARPHONE, LEAVING, SHARED, clip, frames_of, needs_shared, write_clip
 
+from disguise.annotation.format import Annotation
+from disguise.annotation.resolve import resolve
 from disguise.boxes import CORNERS, iou
+from disguise.methods.solid import filled_boxes
 from disguise.settings import Chains, Detection
 from disguise.tracking import search
 from disguise.tracking.appearance import group_chains
@@ -68,6 +72,27 @@ def test_a_face_smeared_past_the_networks_reach_is_traced(tmp_path, way):
     assert (found["score"] == 0).sum() >= 3
     is_smear = link(found, Chains(), 60).groupby("chain")["score"].agg(lambda s: (s == 0).mean())
     assert set(is_smear) == {0, 1}
+
+
+@pytest.mark.parametrize("speed", [6, 10], ids=["walks", "runs"])
+@pytest.mark.parametrize("way", [1, -1], ids=["lost", "found"])
+def test_a_blurred_face_is_traced_there_and_back(tmp_path, speed, way):
+    keys, places = [0, 14, 34, 54], np.array([0, 0, 20 * speed, 0]) + 80 + 80j
+    actor = Actor(heads(clip(CARPHONE), 1), keys, places.tolist(), [48])
+    images = np.tile(room(np.random.default_rng(0), 384, 160), (55, 1, 1, 1))
+    for number, image in enumerate(images):
+        actor.draw(image, number)
+        if number > 14:  # the detector seldom sees a face in this
+            x = round(actor.pose(number)[0].real)
+            head = image[44:116, x - 28 : x + 28]
+            head[:] = cv2.blur(head, (25, 25))
+    video = Video.open(write_clip(tmp_path / "a.mp4", images[::way], 60))
+    found = detect(video, Detection())
+    assert found.query("score == 0")["frame"].is_unique
+    faces = resolve(link(found, Chains(), 60), Annotation.blank(video.index), [], video.index)
+    for frame, number in enumerate(range(55)[::way]):
+        x, filled = actor.pose(number)[0].real, filled_boxes(faces[faces["frame"] == frame])
+        assert ((filled[:, 0] < x - 15) & (x + 15 < filled[:, 2])).any(), f"frame {frame}"
 
 
 def test_a_glimpse_between_two_turns_survives_a_misjudged_roll(tmp_path, monkeypatch):

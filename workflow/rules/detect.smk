@@ -28,7 +28,7 @@ rule detect_faces:
     resources:
         **needs(1500, DETECTION_MINUTES, gpu_for=DETECTOR),
     params:
-        version=15,
+        version=16,
         part=part_name,
         settings=SETTINGS.detection.model_dump_json(),
     shell:

@@ -37,6 +37,7 @@ TICK_SECONDS = 0.1
 HISTORY_SECONDS = 0.8  # longer than a round of ticks
 HISTORY_PIXELS = 130_000_000
 PATIENCE_SECONDS = 0.4
+SMEAR_SECONDS = 2
 TURNS = (0, 1, 3, 2)
 TICK_TURNS = (0, 1, 0, 3, 0, 2)
 CLOSE_CONTEXT = 16
@@ -102,9 +103,11 @@ class BlockSearch:
                     if not (self._followers or self._smears):
                         break
             self._history.appendleft((number, picture))
-        smears = [(n, face) for n, face in self._traced if not self._is_known(n, face)]
-        rows = self._rows + [[n, *face.box, face.score, face.roll, 0] for n, face in smears]
-        return np.array(rows, np.float32).reshape(-1, len(COLUMNS))
+        for number, smear in self._traced:  # a face that is often lost starts many smears
+            if not self._is_known(number, smear):
+                self._seen[number].append(smear)
+                self._rows.append([number, *smear.box, smear.score, smear.roll, 0])
+        return np.array(self._rows, np.float32).reshape(-1, len(COLUMNS))
 
     def _follow(self, number: int, picture: Picture, small: np.ndarray) -> None:
         looks = [(follower, follower.look(picture, small)) for follower in self._followers]
@@ -119,7 +122,7 @@ class BlockSearch:
                 self._changes.mark_unsearched(before.box)
             if follower.missed == 1 and self._history:
                 smear = Smear(before, self._thumbnails[number - 1])
-                self._smears.append((number + self._patience, smear))
+                self._smears.append((number + self._video.index.frames_in(SMEAR_SECONDS), smear))
         self._smears = [
             (last, smear)
             for last, smear in self._smears
@@ -130,7 +133,7 @@ class BlockSearch:
     def _trace(self, number: int, smear: Smear, small: np.ndarray) -> bool:
         if found := smear.trace(small):
             self._traced.append((number, found))
-        return found is not None
+        return smear.is_live
 
     def _is_known(self, number: int, face: Sighting) -> bool:
         return any(known.holds(face) for known in self._seen[number])
@@ -245,7 +248,7 @@ class BlockSearch:
             if smear and not self._trace(number, smear, small):
                 smear = None
             later = small
-            if backwards.missed > self._patience:
+            if backwards.missed > self._patience and not smear:
                 break
 
 
